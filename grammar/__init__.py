@@ -1,0 +1,1 @@
+"""Readers and printers for the `.kb` language and for other tools' files."""

@@ -1,0 +1,31 @@
+"""The command line. Each command has a module, which imports heavy libraries only when run."""
+
+import io
+import sys
+
+import typer
+
+from amplia.logic.errors import AmpliaError, CheckError, OutOfTime
+
+app = typer.Typer(
+    help="Reason with uncertain conditionals: what follows, how probable it is, and why.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def main() -> None:
+    """Run a command. Exit status: 0 answered, 1 a check failed, 2 bad input, 3 out of time."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(prog_name="amplia")
+    except CheckError as error:
+        print(f"rejected: {error}", file=sys.stderr)
+        sys.exit(1)
+    except AmpliaError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(3 if isinstance(error, OutOfTime) else 2)

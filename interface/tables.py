@@ -1,0 +1,58 @@
+"""Tables of plain text, set for a terminal or for HTML."""
+
+import html
+import unicodedata
+from collections.abc import Collection, Sequence
+
+from amplia.logic.errors import printable
+
+# A longer cell runs past its column, so that one long formula does not pad every row.
+_WIDEST_COLUMN = 60
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    spacing = [char for char in text if unicodedata.category(char) not in ("Mn", "Cf")]
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in spacing)
+
+
+def text_table(
+    header: Sequence[str], rows: Sequence[Sequence[str]], right: Collection[int] = ()
+) -> str:
+    """Aligned columns under an optional header; `right` lists those aligned to the right."""
+    lines = [[printable(cell) for cell in row] for row in (header, *rows) if row]
+    widths = [
+        max((width for width in map(_width, column) if width <= _WIDEST_COLUMN), default=0)
+        for column in zip(*lines, strict=True)
+    ]
+
+    def padded(index: int, cell: str) -> str:
+        padding = " " * (widths[index] - _width(cell))
+        return padding + cell if index in right else cell + padding
+
+    return "\n".join(
+        "  ".join(padded(index, cell) for index, cell in enumerate(line)).rstrip() for line in lines
+    )
+
+
+def escape(text: str) -> str:
+    """Text made safe for HTML content and attributes."""
+    return html.escape(printable(text))
+
+
+def html_table(
+    header: Sequence[str], rows: Sequence[Sequence[str]], right: Collection[int] = ()
+) -> str:
+    """The same table in HTML, with every cell escaped."""
+
+    def line(tag: str, cells: Sequence[str]) -> str:
+        return "".join(
+            f'<{tag} style="text-align:{"right" if index in right else "left"}">'
+            f"{escape(cell)}</{tag}>"
+            for index, cell in enumerate(cells)
+        )
+
+    head = f"<thead><tr>{line('th', header)}</tr></thead>" if header else ""
+    body = "".join(f"<tr>{line('td', row)}</tr>" for row in rows)
+    return f"<table>{head}<tbody>{body}</tbody></table>"

@@ -1,0 +1,1 @@
+"""Formulas, bases, the inference systems, their proofs and the checker."""

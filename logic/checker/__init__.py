@@ -1,0 +1,1 @@
+"""The independent checker: standard library and data types only."""

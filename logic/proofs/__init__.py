@@ -1,0 +1,1 @@
+"""Evidence for answers. Nothing here is trusted: the checker confirms it."""

@@ -1,0 +1,1 @@
+"""Tight bounds, scoring rules and the two studies."""
