@@ -1,0 +1,70 @@
+"""A calibrated estimate for one query."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from amplia.logic.base import Conditional
+from amplia.logic.formula import atoms_of
+from amplia.logic.reasoner import Reasoner
+from amplia.probability.calibration.cases import case_of
+from amplia.probability.calibration.factors import Calibration, default_calibration
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """Z's bound, lowered by the factor that scored best on like conclusions in simulations.
+
+    The true probability may lie on either side of it.
+    """
+
+    bound: Fraction
+    factor: float
+    score: str
+    entropy: float | None
+    """The fitted level that was used; None for an unknown entropy."""
+
+    @property
+    def value(self) -> float:
+        """The estimate."""
+        return float(self.bound) * self.factor
+
+
+def estimate(
+    reasoner: Reasoner,
+    query: Conditional,
+    *,
+    score: str = "spir",
+    entropy: float | None = None,
+    calibration: Calibration | None = None,
+) -> Estimate | None:
+    """The estimate for a conclusion that Z draws, with a bound, and P does not; otherwise None.
+
+    `score` is what the estimate should do well by: "acg", "spir" or "eu". `entropy` is in bits on
+    the calibration's scale, from 0 to 4 for the default one; None means that it is unknown.
+    """
+    level, factors = (calibration or default_calibration()).table(score, entropy)
+    if not reasoner.entails(query, "z") or reasoner.entails(query, "p"):
+        return None
+    support = reasoner.support(query, "z")
+    if support.bound is None:
+        return None
+    case = case_of(
+        _is_direct(reasoner, query, support.premises),
+        float(support.bound),
+        len(atoms_of([query.consequent])),
+        len(atoms_of([query.antecedent])),
+    )
+    return Estimate(support.bound, factors[case], score, level)
+
+
+def _is_direct(reasoner: Reasoner, query: Conditional, premises: list[int]) -> bool:
+    statements = reasoner.base.statements
+    strict = [index for index, statement in enumerate(statements) if statement.strict]
+    with reasoner.working():
+        solver = reasoner.encoding.solver
+        given = reasoner.encoding.each_holding(strict) + solver.literals(query.verified)
+        return all(
+            solver.solve(given + solver.literals(statements[index].conditional.verified))
+            for index in premises
+            if not statements[index].strict
+        )

@@ -1,0 +1,1 @@
+"""The experiments of Douven, and of Thorn and Schurz."""
