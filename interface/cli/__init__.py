@@ -5,6 +5,8 @@ import sys
 
 import typer
 
+from amplia.cli.score import score
+from amplia.cli.study import study
 from amplia.logic.errors import AmpliaError, CheckError, OutOfTime
 
 app = typer.Typer(
@@ -14,6 +16,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(score)
+app.add_typer(study, name="study")
 
 
 def main() -> None:

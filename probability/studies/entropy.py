@@ -74,7 +74,9 @@ class EntropyStudy(Simulation[tuple[Purpose, Level], Moments]):
         self.also = [system for system in EXTENDS if system in also]
         self._calibration = calibration or default_calibration()
         self._blind = self._calibration.table(score, None)[1]
-        check_reachable(settings)
+
+    def check(self) -> None:
+        check_reachable(self.settings)
 
     def tasks(self) -> Iterator[Task]:
         levels = self.settings.levels

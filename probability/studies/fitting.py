@@ -24,9 +24,11 @@ class CalibrationFit(Simulation[Level, Array]):
     """Its runs are never those of a study, even under the same seed."""
 
     def __init__(self, settings: Settings) -> None:
-        check_reachable(settings)
         super().__init__(settings.runs * len(settings.levels))
         self.settings = settings
+
+    def check(self) -> None:
+        check_reachable(self.settings)
 
     def tasks(self) -> Iterator[Task]:
         for batch in batches(self.settings, Purpose.FITTING, self.settings.levels):

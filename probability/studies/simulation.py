@@ -40,12 +40,16 @@ class Simulation(ABC, Generic[Key, Total]):
     def tasks(self) -> Iterator[Task]:
         """All of the work."""
 
+    def check(self) -> None:
+        """Refuse work that cannot be done, where finding that out takes time."""
+
     def run(self, jobs: int = 1, advance: Callable[[int], None] | None = None) -> Self:
         """Do the work in `jobs` processes, or -1 for one a core. `advance` hears of finished runs.
 
         Inside `joblib.parallel_config` the work goes to the backend that it names.
         """
         check_jobs(jobs)
+        self.check()
         self.finished_runs, self.totals = 0, {}
         with warnings.catch_warnings():
             # joblib warns when results are left unread, which is what stopping early means.

@@ -1,0 +1,240 @@
+"""`amplia study`: the experiments of the two papers, and the fit of calibrated Z."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from amplia.cli.options import Json, Timeout
+from amplia.cli.terminal import alarm, note, print_json, progress
+from amplia.files import check_output, write_whole
+from amplia.logic.errors import InputError, OutOfTime
+
+if TYPE_CHECKING:
+    from amplia.probability.studies.simulation import Simulation
+    from amplia.studies.result import StudyResult
+
+study = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
+
+Runs = Annotated[int, typer.Option(metavar="N", help="Runs at each entropy level.")]
+Seed = Annotated[int, typer.Option(metavar="S", help="The same seed gives the same results.")]
+Jobs = Annotated[int, typer.Option(metavar="N", help="Worker processes; -1 for one a core.")]
+Dask = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler; 'local' starts a cluster."),
+]
+Csv = Annotated[str | None, typer.Option(metavar="FILE", help="Also write the results as CSV.")]
+Plot = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Draw the figures, as .png, .svg or .pdf.")
+]
+Atoms = Annotated[int, typer.Option(metavar="N", help="From 3 to 6.")]
+Premises = Annotated[int, typer.Option(metavar="N", help="Premises in a run, from 1 to 10.")]
+Threshold = Annotated[float, typer.Option(metavar="P", help="The least probability of a premise.")]
+Entropy = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="BITS,…",
+        help="Entropy levels; 'any' is uncontrolled. By default 7/8 to 1/8 of a bit an atom.",
+    ),
+]
+Sampler = Annotated[
+    str,
+    typer.Option(
+        metavar="NAME",
+        help="How premises are drawn: 'reconstructed', with weights fitted to the paper's tables, "
+        "or 'uniform', as its text reads.",
+    ),
+]
+
+
+@study.callback()
+def studies() -> None:
+    """Repeat the experiments of Thorn and Schurz, and of Douven.
+
+    \b
+    Example:
+      amplia study entropy --runs 200
+    """
+
+
+@study.command()
+def entropy(
+    atoms: Atoms = 4,
+    premises: Premises = 3,
+    threshold: Threshold = 0.9,
+    entropy: Entropy = None,
+    sampler: Sampler = "reconstructed",
+    also: Annotated[
+        list[str] | None, typer.Option(metavar="w,lex,c", help="Count these systems' inferences.")
+    ] = None,
+    score: Annotated[
+        str, typer.Option(metavar="NAME", help="What calibrated Z aims at: acg, spir or eu.")
+    ] = "spir",
+    calibration: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Judge this calibration, not the default.")
+    ] = None,
+    runs: Runs = 1000,
+    seed: Seed = 0,
+    jobs: Jobs = 1,
+    dask: Dask = None,
+    csv: Csv = None,
+    plot: Plot = None,
+    as_json: Json = False,
+    timeout: Timeout = None,
+) -> None:
+    """Score O, P, Z and QC in random worlds (Thorn and Schurz).
+
+    \b
+    Example:
+      amplia study entropy --premises 4 --entropy 3,2,1 --csv results.csv
+    """
+    from amplia.probability.studies.entropy import EntropyStudy
+    from amplia.probability.studies.settings import Settings
+    from amplia.studies import EntropyResult, load_calibration
+
+    _check_outputs(csv, plot, calibration)
+    settings = Settings(atoms, premises, threshold, _levels(entropy), sampler.lower(), runs, seed)
+    if plot and settings.levels == [None]:
+        raise InputError("a plot needs an entropy level other than 'any'")
+    stored = load_calibration(calibration) if calibration else None
+    simulation = EntropyStudy(settings, also=_items(also), score=score.lower(), calibration=stored)
+    with _keeping_results(
+        lambda: _report(EntropyResult(simulation), csv, plot, as_json), simulation
+    ):
+        _run(simulation, jobs, dask, timeout)
+
+
+@study.command()
+def value(
+    hypotheses: Annotated[
+        list[str] | None,
+        typer.Option(metavar="N,…", help="Numbers of hypotheses.  [default: 11,21,51,101]"),
+    ] = None,
+    runs: Annotated[int, typer.Option(metavar="N", help="Forecasts for each number.")] = 5000,
+    seed: Seed = 0,
+    jobs: Jobs = 1,
+    dask: Dask = None,
+    csv: Csv = None,
+    plot: Plot = None,
+    as_json: Json = False,
+    timeout: Timeout = None,
+) -> None:
+    """Find which scoring rule tracks a forecast's value (Douven).
+
+    \b
+    Example:
+      amplia study value --runs 1000 --plot figures.png
+    """
+    from amplia.probability.studies.published import VALUE_SIZES
+    from amplia.probability.studies.value import ValueStudy
+    from amplia.studies import ValueResult
+
+    _check_outputs(csv, plot)
+    sizes = [_parsed(int, item, "a number of hypotheses") for item in _items(hypotheses)]
+    simulation = ValueStudy(hypotheses=sizes or VALUE_SIZES, runs=runs, seed=seed)
+    with _keeping_results(lambda: _report(ValueResult(simulation), csv, plot, as_json), simulation):
+        _run(simulation, jobs, dask, timeout)
+
+
+@study.command()
+def calibrate(
+    output: Annotated[
+        str, typer.Option("--output", "-o", metavar="FILE", help="The JSON to write.")
+    ],
+    atoms: Atoms = 4,
+    premises: Premises = 3,
+    threshold: Threshold = 0.9,
+    entropy: Entropy = None,
+    sampler: Sampler = "reconstructed",
+    runs: Runs = 10_000,
+    seed: Seed = 0,
+    jobs: Jobs = 1,
+    dask: Dask = None,
+    timeout: Timeout = None,
+) -> None:
+    """Fit the factors by which calibrated Z lowers its bounds.
+
+    The defaults give the calibration that ships with amplia. A fit that is cut short writes nothing.
+
+    \b
+    Example:
+      amplia study calibrate --atoms 5 --runs 2000 -o five-atoms.json
+    """
+    from amplia.probability.studies.fitting import CalibrationFit
+    from amplia.probability.studies.settings import Settings
+
+    check_output(output)
+    settings = Settings(atoms, premises, threshold, _levels(entropy), sampler.lower(), runs, seed)
+    fit = CalibrationFit(settings)
+    _run(fit, jobs, dask, timeout)
+    write_whole(output, fit.calibration.to_json())
+    note(f"fitted on {fit.finished_runs:,} runs and written to {output}")
+
+
+def _items(options: list[str] | None) -> list[str]:
+    return " ".join(options or ()).lower().replace(",", " ").split()
+
+
+def _parsed(kind: Callable[[str], Any], item: str, what: str) -> Any:
+    try:
+        return kind(item)
+    except ValueError:
+        raise InputError(f"{item!r:.40} is not {what}") from None
+
+
+def _levels(options: list[str] | None) -> list[float | None]:
+    what = "an entropy level, such as 2.5 or 'any'"
+    return [None if item == "any" else _parsed(float, item, what) for item in _items(options)]
+
+
+def _check_outputs(csv: str | None, plot: str | None, *inputs: str | None) -> None:
+    from amplia.studies.result import blank_figure, image_format
+
+    check_output(csv, *inputs)
+    check_output(plot, *inputs)
+    if plot:
+        image_format(plot)
+        blank_figure()
+        if csv and os.path.realpath(csv) == os.path.realpath(plot):
+            raise InputError(f"{plot}: the CSV and the plot need a file each")
+
+
+def _run(
+    simulation: "Simulation[Any, Any]", jobs: int, dask: str | None, timeout: float | None
+) -> None:
+    from amplia.probability.studies.cluster import on_dask
+
+    # The alarm is the innermost, so that it cannot ring while a cluster shuts down.
+    with (
+        on_dask(dask, jobs) if dask else nullcontext(),
+        progress("Simulating", simulation.planned_runs) as advance,
+        alarm(timeout),
+    ):
+        simulation.run(-1 if dask else jobs, advance)
+
+
+@contextmanager
+def _keeping_results(
+    report: Callable[[], None], simulation: "Simulation[Any, Any]"
+) -> Iterator[None]:
+    """Report after the block, also where time or the user stopped it with some runs done."""
+    try:
+        yield
+    except (OutOfTime, KeyboardInterrupt):
+        if simulation.finished_runs:
+            report()
+        raise
+    report()
+
+
+def _report(result: "StudyResult", csv: str | None, plot: str | None, as_json: bool) -> None:
+    if as_json:
+        print_json(result.json())
+    else:
+        print(result)
+    if csv:
+        result.to_csv(csv)
+    if plot:
+        result.plot(plot)
