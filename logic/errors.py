@@ -75,3 +75,7 @@ class OutOfTime(AmpliaError):
 
     def __init__(self, message: str = "the time limit ran out") -> None:
         super().__init__(message)
+
+
+class AmpliaWarning(UserWarning):
+    """The input is legal, but may not say what its author meant."""

@@ -1,0 +1,102 @@
+"""What all systems share about one base: its solver and its z-partition."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+from amplia.logic.base import Base, Conditional
+from amplia.logic.encoding import Encoding
+from amplia.logic.formula import FALSE, TRUE
+from amplia.logic.partition import Partition, z_partition
+from amplia.logic.support import Attempt, Oracle, Support, minimal
+from amplia.logic.systems import system_class
+from amplia.logic.systems.system import System
+
+
+class Reasoner:
+    """Answers queries about one base. Each part is computed when it is first needed, and once."""
+
+    def __init__(self, base: Base) -> None:
+        self.base = base
+        self._systems: dict[str, System] = {}
+        self._busy = False
+
+    def entails(self, query: Conditional, system: str) -> bool:
+        """Whether the query follows in the named system."""
+        with self.working():
+            return self.system(system).entails(query)
+
+    def support(self, query: Conditional, system: str) -> Support:
+        """The premises behind an entailed query, and its best licensed bound."""
+        with self.working():
+            return self.system(system).support(query)
+
+    def system(self, name: str) -> System:
+        """The named system, set up for this base."""
+        if name not in self._systems:
+            self._systems[name] = system_class(name)(self)
+        return self._systems[name]
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Enclose each job on the solver. A solver that is cut short or cluttered is replaced."""
+        if self._busy:
+            yield
+            return
+        try:
+            self._busy = True
+            if "encoding" in vars(self) and self.encoding.is_cluttered:
+                del self.encoding
+            yield
+        except BaseException:
+            vars(self).pop("encoding", None)
+            raise
+        finally:
+            self._busy = False
+
+    @cached_property
+    def encoding(self) -> Encoding:
+        """The base in the solver. Its literals hold only until `working` ends."""
+        return Encoding(self.base)
+
+    @cached_property
+    def partition(self) -> Partition:
+        """The z-partition."""
+        with self.working():
+            return z_partition(self.base, self.encoding)
+
+    def keeping(self, rank: int) -> list[int]:
+        """Assumptions under which no premise of this rank or a higher one is falsified."""
+        return self.encoding.keeping(rank, lambda: self.partition.kept(rank))
+
+    @cached_property
+    def is_consistent(self) -> bool:
+        """Whether some world falsifies no premise of infinite rank."""
+        with self.working():
+            partition = self.partition
+            return bool(partition.levels) or self.encoding.solver.solve(self.keeping(0))
+
+    @cached_property
+    def conflict(self) -> list[int]:
+        """A minimal inconsistent set of premises; empty if the base is consistent."""
+        if self.is_consistent:
+            return []
+        with self.working():
+            return minimal(self.partition.infinite, self.classical(Conditional(TRUE, FALSE)))
+
+    def classical(self, query: Conditional) -> Oracle:
+        """Tests whether premises, read as material conditionals, entail the query."""
+        encoding = self.encoding
+        solver = encoding.solver
+        falsifying = solver.literals(query.falsified)
+
+        def attempt(premises: list[int], others: list[int]) -> Attempt:
+            holding = encoding.each_holding(premises)
+            solver.prefer(encoding.each_holding(others))
+            if solver.solve(falsifying + holding):
+                return Attempt(False, encoding.falsified(solver.model(), others) if others else [])
+            core = set(solver.core())
+            used = [index for index, held in zip(premises, holding, strict=True) if held in core]
+            return Attempt(True, used)
+
+        return attempt

@@ -1,0 +1,130 @@
+"""An incremental SAT solver that takes formulas and respects the time limit."""
+
+from collections.abc import Iterable, Sequence
+
+from pysat.solvers import Glucose3
+
+from amplia.logic.deadline import check_time
+from amplia.logic.formula import FALSE, TRUE, Formula, World, bottom_up, conjuncts
+
+Model = frozenset[int]
+"""The literals that are true."""
+
+ALWAYS = 1
+"""A literal that is true in every model."""
+
+# Python sees the time limit and Ctrl-C only between calls, so a long search runs in slices.
+_PROPAGATIONS_PER_SLICE = 500_000
+
+
+class Solver:
+    """Glucose, with a literal for each formula that it has been shown."""
+
+    def __init__(self, with_proof: bool = False) -> None:
+        self._glucose = Glucose3(with_proof=with_proof)
+        self.add = self._glucose.add_clause
+        """Add a clause, given as a list of literals."""
+        self.add([ALWAYS])
+        self.variables = self._declared = 1
+        self.atoms: dict[str, int] = {}
+        self._literals = {TRUE: ALWAYS, FALSE: -ALWAYS}
+        self._gates: dict[tuple[int, ...], int] = {}
+
+    def fresh(self) -> int:
+        """A new variable."""
+        self.variables += 1
+        return self.variables
+
+    def all_of(self, literals: Iterable[int]) -> int:
+        """A literal that is true exactly when all of these are."""
+        distinct = set(literals)
+        distinct.discard(ALWAYS)
+        if len(distinct) < 2:
+            return distinct.pop() if distinct else ALWAYS
+        if -ALWAYS in distinct:
+            return -ALWAYS
+        parts = tuple(sorted(distinct))
+        gate = self._gates.get(parts)
+        if gate is None:
+            self.variables = gate = self._gates[parts] = self.variables + 1
+            add, closing = self.add, [gate]
+            for part in parts:
+                add([-gate, part])
+                closing.append(-part)
+            add(closing)
+        return gate
+
+    def any_of(self, literals: Iterable[int]) -> int:
+        """A literal that is true exactly when one of these is."""
+        return -self.all_of([-literal for literal in literals])
+
+    def literal(self, formula: Formula) -> int:
+        """A literal that is true exactly when the formula is."""
+        known = self._literals
+        for node in bottom_up(formula, known):
+            op, args = node.op, node.args
+            if op == "not":
+                literal = -known[args[0]]
+            elif op == "and":
+                literal = self.all_of([known[part] for part in args])
+            elif op == "or":
+                literal = -self.all_of([-known[part] for part in args])
+            elif op == "atom":
+                literal = self.atoms.setdefault(node.name, self.fresh())
+            elif op == "implies":
+                literal = -self.all_of((known[args[0]], -known[args[1]]))
+            else:
+                left, right = known[args[0]], known[args[1]]
+                literal = self.all_of((-self.all_of((left, -right)), -self.all_of((-left, right))))
+            known[node] = literal
+        return known[formula]
+
+    def literals(self, formula: Formula) -> list[int]:
+        """Literals that are all true exactly when the formula is."""
+        return [self.literal(part) for part in conjuncts(formula)]
+
+    def solve(self, assumptions: Iterable[int] = ()) -> bool:
+        """Whether the clauses have a model in which the assumptions hold."""
+        distinct = _distinct(assumptions)
+        glucose = self._glucose
+        if self._declared < self.variables:
+            # A model leaves out variables beyond the last that a clause has mentioned.
+            self._declared = self.variables
+            self.add([ALWAYS, self.variables])
+        while True:
+            check_time()
+            glucose.prop_budget(_PROPAGATIONS_PER_SLICE)
+            status: bool | None = glucose.solve_limited(distinct, expect_interrupt=True)
+            if status is not None:
+                return status
+
+    def plainly_refutes(self, assumptions: Iterable[int]) -> bool:
+        """Whether unit propagation alone refutes the assumptions. It learns no clause."""
+        return not self._glucose.propagate(_distinct(assumptions))[0]
+
+    def prefer(self, literals: Sequence[int]) -> None:
+        """Try these literals first in the next search. Of two that clash, the later wins."""
+        self._glucose.set_phases(literals)
+
+    def model(self) -> Model:
+        """The model that the last `solve` found."""
+        return frozenset(self._glucose.get_model())
+
+    def core(self) -> list[int]:
+        """Assumptions that suffice for the last `solve` to fail."""
+        return self._glucose.get_core() or []
+
+    def world(self, model: Model) -> World:
+        """The atoms that are true in a model."""
+        return frozenset(name for name, variable in self.atoms.items() if variable in model)
+
+    def proof(self) -> list[str]:
+        """The lines of the DRUP proof, for a solver made `with_proof`."""
+        return list(self._glucose.get_proof())
+
+
+def _distinct(assumptions: Iterable[int]) -> list[int]:
+    # Glucose has room for one decision level a variable; repeated assumptions overrun it.
+    distinct = dict.fromkeys(assumptions)
+    distinct.pop(ALWAYS, None)
+    return list(distinct)

@@ -1,0 +1,128 @@
+"""System O.
+
+Outside the worlds that O shows null, a query follows when some premises are verified in disjoint
+parts of where it is verified, and between them are falsified wherever it is falsified.
+"""
+
+from bisect import bisect_left
+from fractions import Fraction
+from itertools import combinations
+from typing import NamedTuple
+
+from amplia.logic.base import Conditional
+from amplia.logic.sat import Model, Solver
+from amplia.logic.support import Attempt, Support, minimal
+from amplia.logic.systems.p import SystemP
+from amplia.logic.systems.system import Account, System
+
+
+class Cover(NamedTuple):
+    """The outcome of the search for disjoint premises."""
+
+    null: list[int]
+    """Premises whose antecedent O shows null, each by means of those before it."""
+    fitting: list[int]
+    """The other premises that are verified only where the query is."""
+    chosen: list[int] | None
+    """Disjoint ones among them that cover the query's exceptions, if there are any."""
+    uncovered: Model | None = None
+    """An exception that even all fitting premises leave uncovered."""
+
+
+class SystemO(System):
+    title = "O"
+    promise = "guaranteed"
+
+    def entails(self, query: Conditional) -> bool:
+        p = SystemP(self.reasoner)
+        return p.entails(query) and self.cover(query, p.relevant(query)).chosen is not None
+
+    def support(self, query: Conditional) -> Support:
+        def attempt(premises: list[int], others: list[int]) -> Attempt:
+            null, _, chosen, _ = self.cover(query, premises)
+            return Attempt(False, others) if chosen is None else Attempt(True, null + chosen)
+
+        def at_least(floor: Fraction) -> Attempt:
+            return attempt([index for index, lower in lowers.items() if lower >= floor], [])
+
+        statements = self.reasoner.base.statements
+        relevant = SystemP(self.reasoner).relevant(query)
+        lowers = {i: lower for i in relevant if (lower := statements[i].lower) is not None}
+        floors = sorted({Fraction(1), *lowers.values()}, reverse=True)
+        best = bisect_left(floors, True, key=lambda floor: at_least(floor).suffices)
+        if best == len(floors):
+            return Support(minimal(attempt(relevant, []).premises, attempt), None)
+        return Support(minimal(at_least(floors[best]).premises, attempt), floors[best])
+
+    def account(self, query: Conditional) -> Account | None:
+        p, base = SystemP(self.reasoner), self.reasoner.base
+        if not p.entails(query):
+            return None
+        _, fitting, chosen, uncovered = self.cover(query, p.relevant(query))
+        if chosen is not None:
+            return None
+        if uncovered is not None:
+            world = self.reasoner.encoding.solver.world(uncovered)
+            return Account(
+                "P derives the query, but O can use only premises that are verified nowhere "
+                "except where the query is, and none of those rules out this exception.",
+                worlds=[("the exception", world)],
+            )
+        return Account(
+            "P derives the query, but O can join only premises that are never verified together, "
+            f"and no such choice among {', '.join(base.labels(fitting))} rules out every exception."
+        )
+
+    def cover(self, query: Conditional, premises: list[int]) -> Cover:
+        """Decide the query from these premises alone."""
+        encoding = self.reasoner.encoding
+        solver = encoding.solver
+        null, rest = self._null(premises)
+        possible = encoding.holding(null)
+        exceptions = possible + solver.literals(query.falsified)
+        elsewhere = encoding.tolerated(rest, [*possible, -solver.literal(query.verified)])
+        unfit = {index for _, verified in elsewhere for index in verified}
+        fitting = [index for index in rest if index not in unfit]
+        if solver.solve(exceptions + encoding.each_holding(fitting)):
+            return Cover(null, fitting, None, solver.model())
+        return Cover(null, fitting, self._disjoint(fitting, possible, exceptions))
+
+    def _null(self, premises: list[int]) -> tuple[list[int], list[int]]:
+        encoding, statements = self.reasoner.encoding, self.reasoner.base.statements
+        null = [index for index in premises if statements[index].strict]
+        finite = self.reasoner.partition.rank_of
+        doubtful = [i for i in premises if i not in finite and not statements[i].strict]
+        while doubtful:
+            found = encoding.tolerated(doubtful, encoding.holding(null))
+            verifiable = {index for _, verified in found for index in verified}
+            if len(verifiable) == len(doubtful):
+                break
+            null += (index for index in doubtful if index not in verifiable)
+            doubtful = [index for index in doubtful if index in verifiable]
+        return null, sorted(set(premises).difference(null))
+
+    def _disjoint(
+        self, fitting: list[int], possible: list[int], exceptions: list[int]
+    ) -> list[int] | None:
+        """Propose sets of premises, learning from each overlap and each uncovered exception."""
+        encoding = self.reasoner.encoding
+        solver, verifying = encoding.solver, encoding.verifying
+        chooser = Solver()
+        choices = {index: chooser.fresh() for index in fitting}
+        disjoint: set[tuple[int, int]] = set()
+        while chooser.solve():
+            proposal = chooser.model()
+            chosen = [index for index in fitting if choices[index] in proposal]
+            if solver.solve(exceptions + encoding.each_holding(chosen)):
+                chooser.add([choices[i] for i in encoding.falsified(solver.model(), fitting)])
+                continue
+            for pair in combinations(chosen, 2):
+                if pair in disjoint:
+                    continue
+                if solver.solve(possible + verifying[pair[0]] + verifying[pair[1]]):
+                    chooser.add([-choices[pair[0]], -choices[pair[1]]])
+                    break
+                disjoint.add(pair)
+            else:
+                return chosen
+        return None
