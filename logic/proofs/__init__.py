@@ -1,1 +1,1 @@
-"""Evidence for answers. Nothing here is trusted: the checker confirms it."""
+"""Finding the evidence for a verdict. None of it is trusted: the checker confirms it."""

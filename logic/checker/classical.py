@@ -1,0 +1,131 @@
+"""Confirming that formulas have no common model: by truth table, or by checking a refutation."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from amplia.logic.checker.document import require, typed
+from amplia.logic.deadline import check_time
+from amplia.logic.errors import CheckError
+from amplia.logic.formula import Formula, TruthTable, World, atoms_of, subformulas
+from amplia.logic.notation import world_text
+
+TRUTH_TABLE_ATOMS = 12
+
+
+class Clauses(NamedTuple):
+    """Clauses over the variables 1 to `size`, and the variable of each atom."""
+
+    clauses: list[list[int]]
+    size: int
+    atoms: dict[str, int]
+
+
+Refuter = Callable[[Clauses], list[list[int]] | World]
+"""An untrusted source of refutations. It may answer with a model instead."""
+
+
+def refute(formulas: Sequence[Formula], refuter: Refuter, complaint: str) -> None:
+    """Reject with the complaint, unless no world makes all the formulas true."""
+    check_time()
+    atoms = atoms_of(formulas)
+    if len(atoms) <= TRUTH_TABLE_ATOMS:
+        table = TruthTable.of_atoms(atoms)
+        models = table.everywhere
+        for formula in formulas:
+            models &= table[formula]
+        if not models:
+            return
+        world = table.first_world(models)
+    else:
+        clauses = clauses_of(formulas)
+        answer = refuter(clauses)
+        if not isinstance(answer, frozenset):
+            require(is_refutation(clauses, answer), f"the refutation fails, so perhaps {complaint}")
+            return
+        world = answer
+    raise CheckError(f"{complaint}, as in the world {world_text(world, atoms)}")
+
+
+def clauses_of(formulas: Sequence[Formula]) -> Clauses:
+    """Tseitin's encoding. Variable 1 is true; then each subformula but a negation gets the next."""
+    clauses, atoms, size = [[1]], {}, 1
+    literal: dict[Formula, int] = {}
+    for node in subformulas(formulas):
+        parts = [literal[part] for part in node.args]
+        if node.op in ("true", "false", "not"):
+            literal[node] = -parts[0] if parts else 1 if node.op == "true" else -1
+            continue
+        literal[node] = size = size + 1
+        if node.op == "atom":
+            atoms[node.name] = size
+        elif node.op == "and":
+            clauses += [*([-size, part] for part in parts), [size, *(-part for part in parts)]]
+        elif node.op == "iff":
+            a, b = parts
+            clauses += [[-size, -a, b], [-size, a, -b], [size, a, b], [size, -a, -b]]
+        else:
+            parts = [-parts[0], parts[1]] if node.op == "implies" else parts
+            clauses += [*([size, -part] for part in parts), [-size, *parts]]
+    return Clauses(clauses + [[literal[formula]] for formula in formulas], size, atoms)
+
+
+def is_refutation(problem: Clauses, lemmas: object) -> bool:
+    """Whether each lemma, and then the empty clause, follows by unit propagation."""
+    propagator = _Propagator()
+    if not all(map(propagator.add, problem.clauses)):
+        return True
+    for lemma in typed(lemmas, list, "a refutation"):
+        check_time()
+        clause = [typed(literal, int, "a literal") for literal in typed(lemma, list, "a lemma")]
+        in_range = all(0 < abs(literal) <= problem.size for literal in clause)
+        if not (in_range and propagator.implies(clause)):
+            return False
+        if not propagator.add(clause):
+            return True
+    return False
+
+
+class _Propagator:
+    """Unit propagation, with two watched literals a clause."""
+
+    def __init__(self) -> None:
+        self.true: set[int] = set()
+        self.watching: defaultdict[int, list[list[int]]] = defaultdict(list)
+
+    def add(self, clause: list[int]) -> bool:
+        """Add a clause for good. False means that the clauses are now refuted."""
+        open_ = [literal for literal in dict.fromkeys(clause) if -literal not in self.true]
+        if len(open_) < 2:
+            return bool(open_) and self._assume(open_, [])
+        self.watching[open_[0]].append(open_)
+        self.watching[open_[1]].append(open_)
+        return True
+
+    def implies(self, clause: list[int]) -> bool:
+        trail: list[int] = []
+        is_refuted = not self._assume([-literal for literal in clause], trail)
+        self.true.difference_update(trail)
+        return is_refuted
+
+    def _assume(self, queue: list[int], trail: list[int]) -> bool:
+        true, watching = self.true, self.watching
+        for literal in queue:
+            if -literal in true:
+                return False
+            if literal in true:
+                continue
+            true.add(literal)
+            trail.append(literal)
+            for clause in watching.pop(-literal, ()):
+                if clause[0] == -literal:
+                    clause[0], clause[1] = clause[1], clause[0]
+                if clause[0] not in true:
+                    for index in range(2, len(clause)):
+                        if -clause[index] not in true:
+                            clause[1], clause[index] = clause[index], clause[1]
+                            break
+                    else:
+                        queue.append(clause[0])
+                watching[clause[1]].append(clause)
+        return True
