@@ -1,1 +1,1 @@
-"""Readers and printers for the `.kb` language and for other tools' files."""
+"""The grammars of all input syntaxes, with their readers and printers."""

@@ -1,0 +1,62 @@
+"""Reading probabilities, exactly as they are written."""
+
+import re
+from fractions import Fraction
+
+from amplia.logic import limits
+
+_DECIMAL = r"[0-9]+(?:[.,][0-9]*)?|\.[0-9]+"
+_NUMBER = re.compile(
+    rf"(?P<value>[-+]?(?:{_DECIMAL}))(?:[eE](?P<exponent>[-+]?[0-9]+))?"
+    rf"(?:\s*/\s*(?P<divisor>{_DECIMAL}))?\s*(?P<percent>%)?"
+)
+_COMMA_BETWEEN_DIGITS = re.compile(r"([0-9]+),([0-9]+\s*%?)")
+# A comma with no space beside it separates the ends only if there is nothing else that does.
+_SEPARATORS = (re.compile(";"), re.compile(r",\s|(?<=\s),"), re.compile(","))
+
+
+class BadNumber(ValueError):
+    """A text is not a probability or an interval. The reader adds the place."""
+
+
+def probability(text: str) -> Fraction:
+    """The value of `0.9`, `0,9`, `.9`, `9/10`, `90 %` or `9e-1`."""
+    text = text.strip()
+    if len(text) > limits.NUMBER_LENGTH:
+        raise BadNumber(f"the number is longer than the limit of {limits.NUMBER_LENGTH} characters")
+    match = _NUMBER.fullmatch(text)
+    if match is None:
+        found = f"'{text}'" if text else "nothing"
+        raise BadNumber(f"expected a probability such as 0.9, 9/10 or 90%, found {found}")
+    exponent = int(match["exponent"] or 0)
+    if abs(exponent) > limits.EXPONENT:
+        raise BadNumber(f"the exponent of {text} is beyond the limit of {limits.EXPONENT}")
+    value, divisor = (
+        Fraction((match[part] or "1").replace(",", ".")) for part in ("value", "divisor")
+    )
+    if not divisor:
+        raise BadNumber(f"{text} divides by zero")
+    value *= Fraction(10) ** exponent / divisor / (100 if match["percent"] else 1)
+    if not 0 <= value <= 1:
+        is_percentage = 1 < value <= 100 and text == match["value"]
+        advice = f"; for a percentage write {text}%" if is_percentage else ""
+        raise BadNumber(f"the probability {text} lies outside 0 to 1{advice}")
+    return value
+
+
+def interval(text: str) -> tuple[Fraction, Fraction]:
+    """The ends of `[0.9, 0.95]`, or of the point value `[0.9]`."""
+    inside = text[1:-1].strip()
+    if len(inside) <= limits.NUMBER_LENGTH and (match := _COMMA_BETWEEN_DIGITS.fullmatch(inside)):
+        raise BadNumber(
+            f"[{inside}] is ambiguous, as the comma may be a decimal comma; write "
+            f"[{match[1]}.{match[2]}] for one number or [{match[1]}, {match[2]}] for an interval"
+        )
+    separator = next((pattern for pattern in _SEPARATORS if pattern.search(inside)), None)
+    ends = separator.split(inside, 2) if separator else [inside, inside]
+    if len(ends) > 2:
+        raise BadNumber("an interval has two ends; write them as [0.9, 0.95]")
+    lower, upper = map(probability, ends)
+    if lower > upper:
+        raise BadNumber(f"the interval is reversed: {ends[0].strip()} is above {ends[1].strip()}")
+    return lower, upper
