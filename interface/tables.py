@@ -56,3 +56,8 @@ def html_table(
     head = f"<thead><tr>{line('th', header)}</tr></thead>" if header else ""
     body = "".join(f"<tr>{line('td', row)}</tr>" for row in rows)
     return f"<table>{head}<tbody>{body}</tbody></table>"
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 default`, `2 defaults`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

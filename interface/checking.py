@@ -1,0 +1,5 @@
+"""Checking certificates and typed derivations."""
+
+
+def check(certificate: object) -> None:
+    raise NotImplementedError

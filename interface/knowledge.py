@@ -1,0 +1,187 @@
+"""A knowledge base, as users hold it."""
+
+import warnings
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from amplia.answers import Answer, Answers
+from amplia.files import PathLike, read_text, source_name
+from amplia.grammar.bases import SYNTAXES, Reading, read_base
+from amplia.grammar.parser import Source
+from amplia.grammar.printers import WRITERS, statement_text, write_kb
+from amplia.grammar.queries import Query, read_queries, read_query
+from amplia.grammar.vocabulary import Vocabulary
+from amplia.logic.base import Statement
+from amplia.logic.closure import closure
+from amplia.logic.deadline import time_limit
+from amplia.logic.errors import AmpliaWarning, InputError, OutOfTime
+from amplia.logic.reasoner import Reasoner
+from amplia.logic.systems import DEFAULT_SYSTEMS, system_name, system_names
+from amplia.tables import counted, escape, html_table
+
+
+class KnowledgeBase:
+    """A base of defaults and strict statements. Get one from `load` or `parse`."""
+
+    def __init__(self, reading: Reading) -> None:
+        self.base = reading.base
+        self.syntax = reading.syntax
+        """The syntax that was read: kb, cl, klm or tweety."""
+        self.reasoner = Reasoner(reading.base)
+        self._vocabulary = Vocabulary(reading)
+
+    @property
+    def statements(self) -> tuple[Statement, ...]:
+        """The statements, in order."""
+        return self.base.statements
+
+    @property
+    def atoms(self) -> tuple[str, ...]:
+        """The names of the atoms, in order of appearance."""
+        return self.base.atoms
+
+    def query(self, query: str | Query) -> Query:
+        """Read a query and compare its names with the base's. An unknown atom gives a warning."""
+        if not isinstance(query, Query):
+            query = read_query(Source.of(query, "<query>"))
+        for note in self._vocabulary.review(query):
+            warnings.warn(note, AmpliaWarning, stacklevel=3)
+        return query
+
+    def ask(self, query: str | Query, system: str = "p", *, timeout: float | None = None) -> Answer:
+        """Whether the query follows in a system: o, p, z, qc, w, lex or c.
+
+        The bound and the proof are computed when they are read. With a `timeout` in seconds, the
+        bound is computed at once, and `OutOfTime` is raised if that takes longer.
+        """
+        query, system = self.query(query), system_name(system)
+        with time_limit(timeout):
+            return Answer.decide(self.reasoner, query, system, with_bound=timeout is not None)
+
+    def ask_all(
+        self,
+        queries: Iterable[str | Query],
+        systems: str | Iterable[str] = DEFAULT_SYSTEMS,
+        *,
+        timeout: float | None = None,
+        on_answer: Callable[[int], None] = lambda count: None,
+    ) -> Answers:
+        """Ask each query in each system, bounds included.
+
+        If `timeout` seconds pass or Ctrl-C is pressed, the answers not yet found are "unknown".
+        """
+        listed = [queries] if isinstance(queries, str | Query) else queries
+        read, names = [self.query(query) for query in listed], system_names(systems)
+        answers = Answers(Answer(self.reasoner, query, name) for query in read for name in names)
+        try:
+            with time_limit(timeout):
+                for position, open_ in enumerate(answers):
+                    answers[position] = Answer.decide(
+                        self.reasoner, open_.query, open_.system, True
+                    )
+                    on_answer(1)
+        except (OutOfTime, KeyboardInterrupt) as error:
+            answers.stopped_by = error
+        return answers
+
+    @property
+    def consistent(self) -> bool:
+        """Whether some world falsifies no premise of infinite rank."""
+        return self.reasoner.is_consistent
+
+    @property
+    def conflict(self) -> list[str]:
+        """The labels of a minimal inconsistent set of premises; empty if the base is consistent."""
+        return self.base.labels(self.reasoner.conflict)
+
+    @cached_property
+    def ranks(self) -> dict[str, int | None]:
+        """The z-rank of each premise, by label. None is infinite."""
+        rank_of = self.reasoner.partition.rank_of
+        return {s.label: rank_of.get(index) for index, s in enumerate(self.statements)}
+
+    def closure(self, system: str = "p", *, timeout: float | None = None) -> Answers:
+        """Everything that a system infers between conjunctions of literals that share no atom."""
+        with time_limit(timeout):
+            return Answers(self.inferences(system))
+
+    def inferences(self, system: str) -> Iterable[Answer]:
+        """The answers of `closure`, one at a time."""
+        name = system_name(system)
+        for conditional in closure(self.reasoner, name):
+            yield Answer(self.reasoner, Query.of(conditional), name, entailed=True)
+
+    def convert(self, to: str = "kb") -> str:
+        """The base as text in the syntax kb, cl, klm or tweety, if that can express it."""
+        syntax = to.strip().lower().removeprefix(".")
+        if syntax not in WRITERS:
+            raise InputError(f"there is no syntax '{to}'; choose from {', '.join(WRITERS)}")
+        text = WRITERS[syntax](self.base)
+        if syntax != "kb" and any(s.label != str(n) for n, s in enumerate(self.statements, 1)):
+            message = f"{SYNTAXES[syntax]} syntax has no labels, so they are left out"
+            warnings.warn(message, AmpliaWarning, stacklevel=2)
+        return text
+
+    @property
+    def summary(self) -> str:
+        """Which syntax was read, and what it held."""
+        strict = sum(1 for statement in self.statements if statement.strict)
+        defaults = counted(len(self.statements) - strict, "default")
+        return f"{SYNTAXES[self.syntax]} syntax, {defaults}, {counted(strict, 'strict statement')}"
+
+    def rank_rows(self) -> list[list[str]]:
+        """Rank, label and statement for each premise, lowest rank first."""
+        partition = self.reasoner.partition
+        levels = [*enumerate(partition.levels), ("inf", partition.infinite)]
+        return [
+            [str(rank), self.statements[index].label, statement_text(self.statements[index])]
+            for rank, level in levels
+            for index in level
+        ]
+
+    def __str__(self) -> str:
+        return write_kb(self.base)
+
+    def __repr__(self) -> str:
+        return f"<KnowledgeBase: {self.summary}>"
+
+    def _repr_html_(self) -> str:
+        rows = [[statement.label, statement_text(statement)] for statement in self.statements]
+        return f"<p>{escape(self.summary)}</p>{html_table(['label', 'statement'], rows)}"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, KnowledgeBase) and self.base == other.base
+
+    def __hash__(self) -> int:
+        return hash(self.base)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # The solver cannot be copied or sent to a worker; a copy builds its own.
+        return KnowledgeBase, (Reading(self.base, self.syntax, []),)
+
+
+def _read(source: Source, block: str | None) -> KnowledgeBase:
+    reading = read_base(source, block)
+    for note in reading.notes:
+        warnings.warn(note, AmpliaWarning, stacklevel=3)
+    return KnowledgeBase(reading)
+
+
+def parse(text: str, *, block: str | None = None) -> KnowledgeBase:
+    """Read a base from text in any supported syntax. `block` chooses among an InfOCF file's."""
+    return _read(Source.of(text, "<text>"), block)
+
+
+def load(path: PathLike, *, block: str | None = None) -> KnowledgeBase:
+    """Read a base from a file, or from standard input for `-`."""
+    return _read(Source.of(read_text(path), source_name(path)), block)
+
+
+def parse_queries(text: str) -> list[Query]:
+    """Read queries from text: one a line, or an InfOCF list."""
+    return read_queries(Source.of(text, "<text>"))
+
+
+def load_queries(path: PathLike) -> list[Query]:
+    """Read queries from a file, or from standard input for `-`."""
+    return read_queries(Source.of(read_text(path), source_name(path)))
