@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from amplia.answers import Answer, Answers
 from amplia.files import PathLike, read_text, source_name
@@ -18,6 +19,9 @@ from amplia.logic.errors import AmpliaWarning, InputError, OutOfTime
 from amplia.logic.reasoner import Reasoner
 from amplia.logic.systems import DEFAULT_SYSTEMS, system_name, system_names
 from amplia.tables import counted, escape, html_table
+
+if TYPE_CHECKING:
+    from amplia.bounds import Bounds
 
 
 class KnowledgeBase:
@@ -83,6 +87,14 @@ class KnowledgeBase:
         except (OutOfTime, KeyboardInterrupt) as error:
             answers.stopped_by = error
         return answers
+
+    def bounds(self, query: str | Query, *, timeout: float | None = None) -> "Bounds":
+        """The exact range of the query's probability over all distributions that meet the base."""
+        from amplia.bounds import Bounds
+
+        query = self.query(query)
+        with time_limit(timeout):
+            return Bounds(self.base, query)
 
     @property
     def consistent(self) -> bool:

@@ -2,11 +2,13 @@
 
 import io
 import sys
+import warnings
 
 import typer
 
 from amplia.cli.score import score
 from amplia.cli.study import study
+from amplia.cli.terminal import note
 from amplia.logic.errors import AmpliaError, CheckError, OutOfTime
 
 app = typer.Typer(
@@ -25,6 +27,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    warnings.showwarning = lambda message, *place, **options: note(f"note: {message}")
     try:
         app(prog_name="amplia")
     except CheckError as error:
