@@ -156,7 +156,7 @@ def calibrate(
 ) -> None:
     """Fit the factors by which calibrated Z lowers its bounds.
 
-    The defaults give the calibration that ships with amplia. A fit that is cut short writes nothing.
+    The defaults give amplia's own calibration. A fit that is cut short writes nothing.
 
     \b
     Example:

@@ -40,7 +40,7 @@ class Ranking(Result):
         rows_of: dict[str, list[int]] = {}
         for row, name in enumerate(forecasts.forecasters):
             rows_of.setdefault(name, []).append(row)
-        options = {
+        options: dict[str, dict[str, object]] = {
             "brier": {"summed": summed},
             "rps": {"summed": summed},
             "vs": {"weights": weights},

@@ -17,6 +17,7 @@ from amplia.probability.scoring.validation import Array, checked_forecasts
 
 _FORECASTER = "forecaster"
 _EVERYONE = "all"
+_LOOKALIKES = str.maketrans(",．−％", "..-%")
 _NUMBER = re.compile(
     r"(?P<decimal>[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?) *(?:(?P<percent>%)|/ *(?P<below>\d+))?"
 )
@@ -83,7 +84,7 @@ def _number(cell: str) -> float | None:
     """The value of 0.7, 0,7, 70 % or 7/10; None if the cell is no number."""
     if len(cell) > limits.NUMBER_LENGTH:
         return None
-    plain = cell.replace(",", ".").replace("−", "-").removeprefix("'")
+    plain = cell.translate(_LOOKALIKES).removeprefix("'")
     found = _NUMBER.fullmatch(" ".join(plain.lower().split()))
     if not found:
         return None

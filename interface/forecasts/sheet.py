@@ -32,7 +32,7 @@ class Row(NamedTuple):
 def name_key(name: str) -> str:
     """What is left of a name when letter case, spacing and the encoding of accents are ignored."""
     visible = name.replace("\ufeff", "").replace("\u200b", "")
-    return " ".join(unicodedata.normalize("NFC", visible.casefold()).split())
+    return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
 
 
 class Sheet:

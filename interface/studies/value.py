@@ -64,7 +64,7 @@ class ValueResult(StudyResult):
     def draw(self, figure: "Figure") -> None:
         """Figure 3 is drawn for the last value function, which among Douven's is u."""
         figure.set_size_inches(10, 9)
-        top, middle, bottom = figure.subfigures(3, 1, height_ratios=(2, 3, 3.4))
+        top, middle, bottom = figure.subfigures(3, squeeze=False, height_ratios=(2, 3, 3.4)).flat
         top.suptitle("Figure 1. Three forecasts")
         for axes, (name, forecast) in zip(
             top.subplots(1, 3, sharey=True), CANDIDATES.items(), strict=True

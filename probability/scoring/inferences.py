@@ -14,7 +14,6 @@ from amplia.probability.scoring.validation import (
     Array,
     first_improbable,
     in_one_arithmetic,
-    is_exact,
     numbers,
 )
 
@@ -26,7 +25,8 @@ def acg(bound: object, truth: object) -> Score:
     Fraction(7, 30)
     """
     r, p = _checked(bound=bound, truth=truth)
-    return _plain((Fraction(1, 3) if is_exact(r) else 1 / 3) - abs(r - p))
+    guessing = np.array(Fraction(1, 3), dtype=r.dtype)
+    return _plain(guessing - abs(r - p))
 
 
 def spir(bound: object, truth: object) -> Score:

@@ -17,19 +17,21 @@ from amplia.logic.errors import InputError
 from amplia.probability.scoring.validation import (
     TOLERANCE,
     Array,
+    blocks,
     checked_forecasts,
     checked_outcomes,
     checked_weights,
     in_one_arithmetic,
     is_exact,
+    row_sums,
 )
 
 # A float, a Fraction or an array of either, as the arguments decide.
 Score = Any
 Rule = Callable[..., Score]
 
-# Blocks of this many probabilities stay in the processor's cache between steps.
-_BLOCK = 2**15
+# Up to this length, a product with a triangular matrix is faster than cumsum.
+_SHORT_ROW = 48
 
 
 def brier(
@@ -42,7 +44,7 @@ def brier(
     """
 
     def penalties(rows: Array, truths: Array) -> Array:
-        total = _row_sums(_squared_errors(rows, truths))
+        total = row_sums(_squared_errors(rows, truths))
         return total if summed else total / rows.shape[1]
 
     return _apply(penalties, checked_forecasts(forecast, tolerance), outcome)
@@ -62,7 +64,7 @@ def log_score(forecast: object, outcome: object, *, tolerance: float = TOLERANCE
         with np.errstate(divide="ignore"):
             return np.subtract(0.0, np.log(given))  # Plain negation would give -0.0.
 
-    return _apply(penalties, checked_forecasts(forecast, tolerance), outcome)
+    return _apply(penalties, checked_forecasts(forecast, tolerance), outcome, float)
 
 
 def rps(
@@ -77,8 +79,8 @@ def rps(
     """
 
     def penalties(rows: Array, truths: Array) -> Array:
-        gaps = np.cumsum(_errors(rows, truths), axis=1)
-        total = _row_sums(np.square(gaps, out=gaps))
+        gaps = _running_sums(_errors(rows, truths))
+        total = row_sums(np.square(gaps, out=gaps))
         return total if summed else total / (rows.shape[1] - 1)
 
     return _apply(penalties, checked_forecasts(forecast, tolerance), outcome)
@@ -104,9 +106,9 @@ def vs(
     def penalties(rows: Array, truths: Array) -> Array:
         squares = _squared_errors(rows, truths)
         if matrix is not None:
-            return _row_sums(squares * matrix.T[truths])
+            return row_sums(squares * matrix.T[truths])
         distances = _distances(rows.shape[1], truths).astype(rows.dtype)
-        return _row_sums(squares * distances) / _row_sums(distances)
+        return row_sums(squares * distances) / row_sums(distances)
 
     return _apply(penalties, forecasts, outcome)
 
@@ -123,18 +125,21 @@ def douven_weights(categories: int) -> Array:
 RULES: dict[str, Rule] = {"brier": brier, "log": log_score, "rps": rps, "vs": vs}
 
 
-def _apply(penalties: Callable[[Array, Array], Array], forecasts: Array, outcome: object) -> Score:
+def _apply(
+    penalties: Callable[[Array, Array], Array],
+    forecasts: Array,
+    outcome: object,
+    kind: type | None = None,
+) -> Score:
     outcomes = checked_outcomes(outcome, forecasts)
     shape = np.broadcast_shapes(forecasts.shape[:-1], outcomes.shape)
     count, categories = (shape or (1,))[0], forecasts.shape[-1]
     rows = np.broadcast_to(forecasts, (count, categories))
     truths = np.broadcast_to(outcomes, (count,))
-    step = max(1, _BLOCK // categories)
-    blocks = [
-        penalties(rows[start : start + step], truths[start : start + step])
-        for start in range(0, max(count, 1), step)
-    ]
-    return np.concatenate(blocks) if shape else blocks[0].item()
+    scores = np.empty(count, dtype=kind or forecasts.dtype)
+    for block in blocks(rows):
+        scores[block] = penalties(rows[block], truths[block])
+    return scores if shape else scores.item()
 
 
 def _distances(categories: int, truths: Array) -> Array:
@@ -157,9 +162,10 @@ def _squared_errors(rows: Array, truths: Array) -> Array:
     return np.square(errors, out=errors)
 
 
-def _row_sums(rows: Array) -> Array:
-    # Several times as fast as sum(axis=1) on short rows.
-    return rows @ np.ones(rows.shape[1], dtype=rows.dtype)
+def _running_sums(rows: Array) -> Array:
+    if is_exact(rows) or rows.shape[1] > _SHORT_ROW:
+        return np.cumsum(rows, axis=1)
+    return rows @ np.tri(rows.shape[1]).T
 
 
 def _exact_surprise(probability: Fraction) -> float:

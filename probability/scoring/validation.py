@@ -1,6 +1,7 @@
 """Checks on what is to be scored. They yield arrays of floats, or of Fractions if given those."""
 
 import math
+from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
@@ -15,6 +16,7 @@ Array = NDArray[Any]
 
 # How far from 1 a forecast may sum: enough for 0.33, 0.33, 0.33.
 TOLERANCE = 0.01
+_BLOCK = 2**14
 _FLOAT_SLACK = 1e-9
 _SINGLE_PRECISION_SLACK = 1e-5
 
@@ -50,8 +52,8 @@ def numbers(values: object, what: str) -> Array:
         array = np.asarray(values)
     except ValueError:
         raise InputError(f"the rows of {what} differ in length") from None
-    if np.ma.is_masked(values):
-        array = np.where(np.ma.getmaskarray(values), np.nan, array)  # type: ignore[arg-type]
+    if isinstance(values, np.ma.MaskedArray):
+        array = np.where(np.ma.getmaskarray(values), np.nan, array)
     if array.dtype.kind in "biuf":
         return array.astype(float, copy=False)
     items = np.asarray(values, dtype=object).ravel().tolist()
@@ -72,6 +74,17 @@ def in_one_arithmetic(*pairs: tuple[object, Array]) -> list[Array]:
     ):
         return [fractions(array) for array in arrays]
     return [array.astype(float, copy=False) for array in arrays]
+
+
+def blocks(rows: Array) -> Iterator[slice]:
+    """Runs of rows that stay in the processor's cache from one step to the next."""
+    step = max(1, _BLOCK // rows.shape[1])
+    return (slice(start, start + step) for start in range(0, len(rows), step))
+
+
+def row_sums(rows: Array) -> Array:
+    """The same as `sum(axis=1)`, which is several times as slow on short rows."""
+    return rows @ np.ones(rows.shape[1], dtype=rows.dtype)
 
 
 def first_improbable(array: Array) -> tuple[tuple[int, ...], str] | None:
@@ -95,33 +108,33 @@ def checked_forecasts(forecast: object, tolerance: float) -> Array:
             f"forecasts are a row each; this has the shape {array.shape}"
         )
     rows = np.atleast_2d(array)
-    if fault := first_improbable(rows):
-        raise ForecastError(fault[1], *fault[0])
     single_precision = getattr(forecast, "dtype", None) == np.float32
     allowed = tolerance + (_SINGLE_PRECISION_SLACK if single_precision else _FLOAT_SLACK)
-    totals = rows @ np.ones(rows.shape[1], dtype=rows.dtype)
-    if totals.size and max(totals.max() - 1, 1 - totals.min()) > allowed:
-        row = int(np.argmax(abs(totals - 1) > allowed))
-        raise ForecastError(
-            f"the probabilities sum to {float(totals[row]):.10g}, "
-            f"which is not within {float(tolerance):g} of 1",
-            row,
-        )
+    for block in blocks(rows):
+        if fault := first_improbable(rows[block]):
+            (row, category), cause = fault
+            raise ForecastError(cause, block.start + row, category)
+        totals = row_sums(rows[block])
+        if max(totals.max() - 1, 1 - totals.min()) > allowed:
+            row = int(np.argmax(abs(totals - 1) > allowed))
+            raise ForecastError(
+                f"the probabilities sum to {float(totals[row]):.10g}, "
+                f"which is not within {float(tolerance):g} of 1",
+                block.start + row,
+            )
     return array
 
 
 def checked_outcomes(outcome: object, forecasts: Array) -> Array:
     """An index for each forecast. One outcome serves many forecasts, and the other way round."""
-    if isinstance(outcome, np.ndarray) and outcome.dtype.kind in "iu":
-        array = numbers(outcome, "outcomes") if np.ma.is_masked(outcome) else np.asarray(outcome)
-    else:
-        array = numbers(outcome, "outcomes")
+    indices = type(outcome) is np.ndarray and outcome.dtype.kind in "iu"
+    array = np.asarray(outcome) if indices else numbers(outcome, "outcomes")
     if array.ndim > 1:
         raise InputError(f"outcomes are indices, one a forecast; these have shape {array.shape}")
     if forecasts.ndim == 2 and array.ndim == 1 and len(array) != len(forecasts):
         raise InputError(f"there are {len(forecasts)} forecasts but {len(array)} outcomes")
     flat, last = array.reshape(-1), forecasts.shape[-1] - 1
-    if flat.size and not (flat.dtype.kind in "iu" and flat.min() >= 0 and flat.max() <= last):
+    if flat.size and not (indices and flat.min() >= 0 and flat.max() <= last):
         valid = np.isin(flat, np.arange(last + 1))
         if not valid.all():
             row = int(np.argmin(valid))

@@ -1,6 +1,7 @@
 """Sending a study's batches to Dask."""
 
 import logging
+import signal
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -25,8 +26,8 @@ def on_dask(address: str = "local", workers: int = -1) -> Iterator[None]:
         raise InputError("Dask is not installed; install amplia with its 'dask' extra") from None
     check_jobs(workers)
     with ExitStack() as stack:
-        if address == "local":
-            cluster = LocalCluster(
+        if local := address == "local":
+            cluster = LocalCluster(  # type: ignore[no-untyped-call]
                 n_workers=cpu_count() if workers == -1 else workers,
                 threads_per_worker=1,
                 host=_LOOPBACK,
@@ -37,8 +38,15 @@ def on_dask(address: str = "local", workers: int = -1) -> Iterator[None]:
             )
             address = stack.enter_context(cluster).scheduler_address
         try:
-            stack.enter_context(Client(address, timeout=_CONNECT_SECONDS))
+            client = Client(address, timeout=_CONNECT_SECONDS)  # type: ignore[no-untyped-call]
         except (OSError, ValueError) as error:
             raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
-        with parallel_config(backend="dask"):
+        with client, parallel_config(backend="dask"):
+            if local:
+                client.run(_leave_interrupts_to_the_parent)
             yield
+
+
+def _leave_interrupts_to_the_parent() -> None:
+    # Ctrl-C reaches every process at the terminal, and each worker would print a traceback.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -18,6 +18,8 @@ from amplia.probability.scoring.validation import Array
 
 # The entropy of a draw lies within this many bits of the level.
 BAND = 0.05
+# What each atom adds to the entropy of an average draw.
+MEAN_BITS = 1 / math.log(4)
 
 
 def entropy(distributions: Array) -> Array:
@@ -54,7 +56,7 @@ def _likeliest_path(rng: np.random.Generator, atoms: int, high: float, proposals
     if reach**atoms / math.factorial(atoms) >= 0.5**atoms:
         return 0.5 - 0.5 * rng.random((atoms, proposals))
     spacings = rng.standard_exponential((atoms + 1, proposals))
-    in_simplex = spacings[:atoms] * (reach / spacings.sum(axis=0))
+    in_simplex: Array = spacings[:atoms] * (reach / spacings.sum(axis=0))
     return in_simplex.compress(in_simplex.max(axis=0) <= 0.5, axis=1)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from amplia.logic.deadline import check_time
 from amplia.logic.errors import InputError
 from amplia.probability.scoring.validation import Array
-from amplia.probability.studies.distributions import BAND, propose
+from amplia.probability.studies.distributions import BAND, MEAN_BITS, propose
 from amplia.probability.studies.language import Language, language
 from amplia.probability.studies.settings import SAMPLERS, Level, Settings, level_name
 
@@ -19,7 +19,7 @@ _PROPOSALS = 2**13
 _BATCH_PAIRS = 2**17
 # A level counts as reachable if a trial finds this many runs within both budgets.
 _TRIAL_RUNS = 10
-_TRIAL_PROPOSALS = 2**21
+_TRIAL_PROPOSALS = 2**23
 _TRIAL_PAIRS = 2**26
 
 
@@ -115,7 +115,7 @@ def _try_level(settings: Settings, level: Level) -> None:
     if examined < _TRIAL_RUNS:
         raise InputError(
             f"{start}: {examined} of {_TRIAL_PROPOSALS:,} draws came within {BAND} bits of it; "
-            f"choose a level nearer to {0.72 * settings.atoms:.1f}"
+            f"choose a level nearer to {MEAN_BITS * settings.atoms:.1f}"
         )
     raise InputError(
         f"{start}: {usable} of {examined:,} distributions at that level had {settings.premises} "
