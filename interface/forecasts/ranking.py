@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from amplia.forecasts.reader import Forecasts
 from amplia.probability.scoring import RULES
 from amplia.results import Result, Table
+from amplia.tables import counted
 
 RULE_TITLES = {"brier": "Brier", "log": "log", "rps": "RPS", "vs": "VS"}
 # Means that differ by less than this share differ only by rounding.
@@ -66,9 +67,8 @@ class Ranking(Result):
         ]
 
     def sections(self) -> Iterator[Table | str]:
-        count = len(self.forecasts.outcomes)
         order = " < ".join(self.forecasts.categories)
-        yield f"{count:,} forecast{'s' * (count != 1)} over the categories {order}"
+        yield f"{counted(len(self.forecasts.outcomes), 'forecast')} over the categories {order}"
         header = [cell for title in RULE_TITLES.values() for cell in (title, "rank")]
         rows = [
             [f"{cell:.4f}" if isinstance(cell, float) else str(cell) for cell in _cells(standing)]

@@ -10,9 +10,11 @@ def compare_correlations(
 ) -> tuple[float, float]:
     """z and its two-sided p for the difference of r(x, y) and r(x′, y); `between` is r(x, x′).
 
-    >>> z, p = compare_correlations(0.5, 0.3, 0.4, 100)
-    >>> round(z, 2), round(p, 3)
-    (2.04, 0.042)
+    The authors' own example, as the R package cocor quotes it, has a one-sided p of 0.047:
+
+    >>> z, p = compare_correlations(0.63, -0.03, -0.19, 15)
+    >>> round(z, 2), round(p / 2, 3)
+    (1.68, 0.047)
     """
     if observations < 4 or not all(-1 < r < 1 for r in (first, second, between)):
         raise InputError("the test needs four observations, and correlations between -1 and 1")

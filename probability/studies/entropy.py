@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from amplia.logic.errors import InputError
+from amplia.logic.systems import system_names
 from amplia.probability.calibration import SCORES, Calibration, default_calibration
 from amplia.probability.calibration.factors import Table
 from amplia.probability.scoring.validation import Array
@@ -66,6 +67,7 @@ class EntropyStudy(Simulation[tuple[Purpose, Level], Moments]):
         score: str = "spir",
         calibration: Calibration | None = None,
     ) -> None:
+        also = system_names(also) if also else ()
         for system in also:
             if system not in EXTENDS:
                 raise InputError(f"the further systems are w, lex and c, not {system!r}")

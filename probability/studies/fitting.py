@@ -45,7 +45,7 @@ class CalibrationFit(Simulation[Level, Array]):
         settings = self.settings
         record = {
             "premises": int(settings.premises),
-            "threshold": float(settings.threshold),
+            "threshold": settings.threshold,
             "entropies": settings.levels,
             "sampler": settings.sampler,
             "runs": int(settings.runs),

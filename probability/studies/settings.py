@@ -52,6 +52,7 @@ class Settings:
         check_runs(self.runs, self.seed, least=2)
         if not isinstance(self.threshold, Real) or not 0 < self.threshold < 1:
             raise InputError(f"the threshold must lie between 0 and 1, not {self.threshold!r}")
+        object.__setattr__(self, "threshold", float(self.threshold))
         if self.sampler not in SAMPLERS:
             raise InputError(f"the sampler must be {' or '.join(SAMPLERS)}, not {self.sampler!r}")
         if len(self.entropies) > MOST_LEVELS:

@@ -63,7 +63,7 @@ def test_rounding_breaks_no_tie():
         CLEAN.replace("forecaster,low,mid,high,outcome", "Forecaster,LOW,Mid,High,OUTCOME"),
         CLEAN.replace("bold,0,", "BOLD,0,"),
         CLEAN.replace("low\nflat", "low\n" + CLEAN.split()[0] + "\nflat"),
-        "".join(f"{n or 'id'},{line},\"a\nnote\"\n" for n, line in enumerate(CLEAN.split())),
+        "".join(f'{n or "id"},{line},"a\nnote"\n' for n, line in enumerate(CLEAN.split())),
         pandas.read_csv(io.StringIO(CLEAN)).to_csv(),
     ],
 )
@@ -73,7 +73,9 @@ def test_files_as_people_save_them(text):
 
 def test_options_name_the_columns():
     text = "model,high,weight,low,mid,seen\nbold,0,1,0.75,0.25,low"
-    found = read_forecasts(text, categories=["low", "mid", "high"], outcome="seen", forecaster="Model")
+    found = read_forecasts(
+        text, categories=["low", "mid", "high"], outcome="seen", forecaster="Model"
+    )
     assert found.probabilities.tolist() == [[0.75, 0.25, 0]]
     assert (found.forecasters, found.ignored) == (["bold"], ["weight"])
     with pytest.raises(AmpliaError, match="named twice"):

@@ -175,7 +175,7 @@ def test_scores_of_bounds():
     assert spir(r, [high, r, low]).tolist() == [r, r, F(-2, 5)]
     assert eu(r, low, F(1, 5)) == (low**2 - (low - r) ** 2) * F(1, 5) / 2
     assert acg(0.9, 0.5) == pytest.approx(1 / 3 - 0.4)
-    with pytest.raises(AmpliaError, match="truth, row 1: .* above 1"):
+    with pytest.raises(AmpliaError, match=r"truth, row 1: .* above 1"):
         spir(0.5, [0.5, 1.5])
     with pytest.raises(AmpliaError, match="shapes"):
         eu([0.1, 0.2], [0.1, 0.2, 0.3], 1)

@@ -1,0 +1,80 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from study_helpers import base_text, inferred_runs, plain_distributions
+
+import amplia
+from amplia.probability.studies.conclusions import Conclusions
+from amplia.probability.studies.further_systems import EXTENDS, added_verdicts
+from amplia.probability.studies.inference import infer
+from amplia.probability.studies.language import language
+from amplia.probability.studies.sampling import Runs
+
+pytestmark = pytest.mark.filterwarnings("ignore:the base has no atom")
+
+# A low threshold brings premises of high and of infinite rank, and inconsistent bases.
+SETTINGS = [
+    {"atoms": 3, "premises": 3},
+    {"atoms": 3, "premises": 6, "threshold": 0.6},
+    {"atoms": 3, "premises": 6, "threshold": 0.2, "level": 2.5},
+    {"atoms": 4, "premises": 3},
+    {"atoms": 6, "premises": 5, "threshold": 0.7, "level": 3.0},
+]
+
+
+def some_queries(inferences, run):
+    """All queries of a small language; otherwise some of those inferred, and some others."""
+    everything = np.arange(inferences.rank.shape[1])
+    rng = np.random.default_rng(run)
+    pools = [everything[inferences.entailed(system)[run]] for system in ("p", "qc")]
+    return {int(q) for pool in (*pools, everything) for q in rng.permutation(pool)[:72]}
+
+
+@pytest.mark.parametrize("settings", SETTINGS, ids=str)
+def test_verdicts_and_bounds_are_those_of_ask(settings):
+    runs, inferences = inferred_runs(8, **settings)
+    for run in range(8):
+        kb = amplia.parse(base_text(runs, run))
+        for query in some_queries(inferences, run):
+            for system, bounds in inferences.bounds.items():
+                answer = kb.ask(str(runs.language.conditional(query)), system=system)
+                expected = float(answer.bound) if answer.entailed else np.nan
+                assert bounds[run, query] == pytest.approx(expected, abs=1e-14, nan_ok=True)
+
+
+@pytest.mark.parametrize("settings", SETTINGS[:4], ids=str)
+def test_further_systems_count_what_ask_infers(settings):
+    runs, inferences = inferred_runs(5, **settings)
+    added = added_verdicts(runs.language, runs.premises, inferences, EXTENDS)
+    for run in range(5):
+        kb = amplia.parse(base_text(runs, run))
+        for query in some_queries(inferences, run):
+            text = str(runs.language.conditional(query))
+            for system, weaker in EXTENDS.items():
+                stronger, weak = (kb.ask(text, system=name).entailed for name in (system, weaker))
+                assert added[system][run, query] == (stronger and not weak)
+
+
+def test_errors_are_those_of_exact_arithmetic():
+    rng, conditionals = np.random.default_rng(0), language(4)
+    distributions = plain_distributions(rng, 4, 30)
+    exact, _ = conditionals.probabilities(np.vectorize(Fraction, [object])(distributions))
+    truth, antecedents = conditionals.probabilities(distributions)
+    premises = np.argsort(truth)[:, [-1, -8, -20]]
+    runs = Runs(conditionals, truth, antecedents, premises)
+    inferences = infer(conditionals, premises, runs.premise_probabilities)
+    found = Conclusions.added(runs, inferences, "z", None)
+    margins = [
+        exact[run, query]
+        - 1
+        + sum(1 - exact[run, p] for i, p in enumerate(premises[run]) if used >> i & 1)
+        for run, query, used in zip(
+            found.run,
+            found.conditional,
+            inferences.z_premises[found.run, found.conditional],
+            strict=True,
+        )
+    ]
+    assert margins.count(0) >= 30
+    assert found.measure("errors").tolist() == [margin < 0 for margin in margins]
