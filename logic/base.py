@@ -48,7 +48,7 @@ class Conditional:
 
 @dataclass(frozen=True)
 class Statement:
-    """A premise. Its probability lies from `lower` to `upper`; both are None if it has no number."""
+    """A premise whose probability lies from `lower` to `upper`; without a number both are None."""
 
     label: str
     conditional: Conditional

@@ -98,6 +98,11 @@ def fraction_text(number: Fraction) -> str:
     return numerator if denominator == "1" else f"{numerator}/{denominator}"
 
 
+def number_json(number: Fraction | None) -> str | None:
+    """A number as certificates and `--json` give it."""
+    return None if number is None else fraction_text(number)
+
+
 def decimal_text(number: Fraction) -> str | None:
     """The exact decimal form of a number that is not negative, or None if that never ends."""
     places = number.denominator.bit_length()

@@ -13,7 +13,7 @@ from amplia.logic.sat import Solver
 
 @dataclass(frozen=True)
 class Support:
-    """Premises that suffice for a conclusion, none of them idle, and the bound that they license."""
+    """Premises that suffice for a conclusion, none of them idle, and the bound they license."""
 
     premises: list[int]
     bound: Fraction | None

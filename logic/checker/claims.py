@@ -26,14 +26,14 @@ from amplia.logic.checker.rules import (
 )
 from amplia.logic.errors import CheckError
 from amplia.logic.formula import Formula, TruthTable, World, disj
-from amplia.logic.notation import brief
+from amplia.logic.notation import brief, probability_text
 
 FORMAT, VERSION = "amplia-certificate", 1
 VERDICTS = ("not-entailed", "entailed")
 
 # The systems for which each kind of evidence settles a "no" and a "yes", given that
 # O ⊆ P ⊆ c ⊆ W and Z ⊆ W ⊆ lex ⊆ QC.
-_SETTLES = {
+SETTLES = {
     "derivation": ((), ("o", "p", "c", "w", "lex")),
     "ranked-model": (("o", "p"), ()),
     "z-trace": (("z",), ("z", "w", "lex")),
@@ -52,6 +52,12 @@ class Claim:
     entailed: bool
     bound: Fraction | None
 
+    def __str__(self) -> str:
+        verdict = "follows" if self.entailed else "does not follow"
+        bound = "" if self.bound is None else f", with the bound {probability_text(self.bound)}"
+        assumed = ", which rests on assumptions" * (bool(bound) and self.system in ("z", "qc"))
+        return f"{query_text(self.query)} {verdict} in system {self.system.upper()}{bound}{assumed}"
+
 
 def check_certificate(
     value: object, base: Base | None = None, refuter: Refuter | None = None
@@ -67,7 +73,7 @@ def check_certificate(
     system, entailed = typed(json["system"], str, "system"), json["verdict"] == "entailed"
     kind = typed(typed(json["evidence"], dict, "evidence").get("kind"), str, "the evidence's kind")
     require(kind != "none", "the verdict is not certified: the checker has no evidence to confirm")
-    settled = _SETTLES.get(kind, ((), ()))[entailed]
+    settled = SETTLES.get(kind, ((), ()))[entailed]
     require(system in settled, "evidence of this kind cannot settle this verdict in this system")
 
     carried = typed(json["refutations"], list, "refutations")[::-1]

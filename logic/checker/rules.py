@@ -1,13 +1,13 @@
 """The rules of systems O and P, one method each, and the bounds that they license."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
 from amplia.logic.base import Base, Conditional
 from amplia.logic.checker.classical import Refuter, refute
 from amplia.logic.checker.document import query_text, require
-from amplia.logic.errors import CheckError, Place
+from amplia.logic.errors import CheckError
 from amplia.logic.formula import (
     FALSE,
     Formula,
@@ -40,7 +40,7 @@ INPUTS = {
 
 
 class Step(NamedTuple):
-    """A line of a derivation. `inputs` are numbers of lines; a PREMISE has its index in the base."""
+    """A line of a derivation. `inputs` are line numbers; `premise` is an index into the base."""
 
     number: int
     conclusion: Conditional
@@ -70,6 +70,9 @@ class Shapes:
                 )
             self._shapes[node] = shape
         return self._shapes[formula]
+
+    def key(self, conditional: Conditional) -> tuple[Formula, Formula]:
+        return self.of(conditional.antecedent), self.of(conditional.consequent)
 
     def same(self, left: Formula, right: Formula) -> bool:
         return self.of(left) is self.of(right)
@@ -131,11 +134,15 @@ class Rules(Shapes):
     def WAND(self, new: Conditional, one: Conditional, two: Conditional) -> None:
         def fits(main: Conditional, null: Conditional) -> bool:
             a, b = main.sides
-            gained = conj(*self.conjuncts(new.consequent) - self.conjuncts(b))
-            denied = conj(*self.conjuncts(null.antecedent) - self.conjuncts(a))
+            # Either C or !C is a single conjunct: one that is new, if any is.
+            gained, denied = self.conjuncts(new.consequent), self.conjuncts(null.antecedent)
+            gained, denied = (
+                gained - self.conjuncts(b) or gained,
+                denied - self.conjuncts(a) or denied,
+            )
             return any(
                 self.matches(null, conj(a, neg(c)), FALSE) and self.matches(new, a, conj(b, c))
-                for c in (gained, neg(denied), neg(null.antecedent), new.consequent)
+                for c in (*gained, *map(neg, denied), FALSE, neg(FALSE))
             )
 
         complaint = "the lines do not fit: from A => B and A & !C => false it gives A => B & C"
@@ -174,9 +181,9 @@ def licensed_bound(
     return max(Fraction(0), Fraction(1) - risk)
 
 
-def step_error(step: Step, cause: str, place: Place | None = None) -> CheckError:
+def step_error(step: Step, cause: str) -> CheckError:
     """The rejection of a step."""
-    return CheckError(f"step {step.number} ({step.rule[:80]}): {cause}", place)
+    return CheckError(f"step {step.number} ({step.rule[:80]}): {cause}")
 
 
 class DerivationChecker:
@@ -186,16 +193,12 @@ class DerivationChecker:
         self._base, self._allowed, self._rules = base, allowed, Rules(refuter)
         self._lines: dict[int, tuple[Conditional, frozenset[int]]] = {}
 
-    def premises(self, number: int) -> Sequence[int]:
-        """The premises under a line that has been checked."""
-        return sorted(self._lines[number][1])
-
-    def check(self, step: Step, place: Place | None = None) -> Fraction | None:
+    def check(self, step: Step) -> Fraction | None:
         """Reject the step, or give the bound that it licenses."""
         try:
             premises = self._checked(step)
         except CheckError as error:
-            raise step_error(step, error.message, place) from None
+            raise step_error(step, error.message) from None
         self._lines[step.number] = step.conclusion, premises
         return licensed_bound(self._base, premises, set(self._allowed) <= set(O_RULES))
 

@@ -1,21 +1,15 @@
 """Writing the parts that all certificates share."""
 
-from fractions import Fraction
 from typing import Any
 
 from amplia.logic.base import Base, Conditional, Statement
 from amplia.logic.checker.classical import Clauses
 from amplia.logic.checker.document import query_text
 from amplia.logic.formula import Formula, World, bottom_up
-from amplia.logic.notation import fraction_text
+from amplia.logic.notation import number_json
 from amplia.logic.sat import Solver
 
 Json = dict[str, Any]
-
-
-def number_json(number: Fraction | None) -> str | None:
-    """A number as certificates and `--json` give it."""
-    return None if number is None else fraction_text(number)
 
 
 class Record:
