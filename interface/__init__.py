@@ -6,7 +6,8 @@
 Fraction(9, 10)
 """
 
-from amplia.answers import Answer, Answers
+from amplia.answer import Answer
+from amplia.answers import Answers
 from amplia.checking import check
 from amplia.grammar.queries import Query
 from amplia.knowledge import KnowledgeBase, load, load_queries, parse, parse_queries

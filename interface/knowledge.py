@@ -1,11 +1,12 @@
 """A knowledge base, as users hold it."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from amplia.answers import Answer, Answers
+from amplia.answer import Answer
+from amplia.answers import Answers
 from amplia.files import PathLike, read_text, source_name
 from amplia.grammar.bases import SYNTAXES, Reading, read_base
 from amplia.grammar.parser import Source
@@ -67,26 +68,37 @@ class KnowledgeBase:
         queries: Iterable[str | Query],
         systems: str | Iterable[str] = DEFAULT_SYSTEMS,
         *,
+        tight: bool = False,
         timeout: float | None = None,
-        on_answer: Callable[[int], None] = lambda count: None,
     ) -> Answers:
-        """Ask each query in each system, bounds included.
+        """Ask each query in each system, bounds included, and with `tight` the tight intervals.
 
-        If `timeout` seconds pass or Ctrl-C is pressed, the answers not yet found are "unknown".
+        If `timeout` seconds pass or Ctrl-C is pressed, the verdicts not yet found are "unknown".
         """
         listed = [queries] if isinstance(queries, str | Query) else queries
-        read, names = [self.query(query) for query in listed], system_names(systems)
-        answers = Answers(Answer(self.reasoner, query, name) for query in read for name in names)
+        answers = Answers.unknown(
+            self.reasoner, list(map(self.query, listed)), system_names(systems)
+        )
         try:
             with time_limit(timeout):
-                for position, open_ in enumerate(answers):
-                    answers[position] = Answer.decide(
-                        self.reasoner, open_.query, open_.system, True
-                    )
-                    on_answer(1)
+                answers.settle(self.reasoner, tight)
         except (OutOfTime, KeyboardInterrupt) as error:
             answers.stopped_by = error
         return answers
+
+    def report(
+        self,
+        queries: Iterable[str | Query],
+        systems: str | Iterable[str] = DEFAULT_SYSTEMS,
+        *,
+        title: str = "Report",
+    ) -> str:
+        """One self-contained HTML page with the ranks, answers, tight intervals and proofs."""
+        from amplia.report.page import Report
+
+        report = Report(self, list(map(self.query, queries)), system_names(systems), title)
+        report.compute()
+        return report.html()
 
     def bounds(self, query: str | Query, *, timeout: float | None = None) -> "Bounds":
         """The exact range of the query's probability over all distributions that meet the base."""
@@ -121,7 +133,7 @@ class KnowledgeBase:
         """The answers of `closure`, one at a time."""
         name = system_name(system)
         for conditional in closure(self.reasoner, name):
-            yield Answer(self.reasoner, Query.of(conditional), name, entailed=True)
+            yield Answer.decide(self.reasoner, Query.of(conditional), name, with_bound=True)
 
     def convert(self, to: str = "kb") -> str:
         """The base as text in the syntax kb, cl, klm or tweety, if that can express it."""

@@ -6,6 +6,13 @@ import warnings
 
 import typer
 
+from amplia.cli.ask import ask
+from amplia.cli.check import check
+from amplia.cli.closure import closure
+from amplia.cli.convert import convert
+from amplia.cli.prove import prove
+from amplia.cli.rank import rank
+from amplia.cli.report import report
 from amplia.cli.score import score
 from amplia.cli.study import study
 from amplia.cli.terminal import note
@@ -18,6 +25,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+for command in (ask, rank, closure, convert, prove, check, report):
+    app.command()(command)
 app.command()(score)
 app.add_typer(study, name="study")
 

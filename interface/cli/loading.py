@@ -1,6 +1,6 @@
 """Opening a command's base and queries."""
 
-from amplia.cli.terminal import note
+from amplia.cli.terminal import alarm, note
 from amplia.files import source_name
 from amplia.grammar.parser import Source
 from amplia.grammar.queries import Query, read_query
@@ -15,12 +15,16 @@ def open_base(path: str, block: str | None) -> KnowledgeBase:
     return kb
 
 
-def gather_queries(texts: list[str] | None, file: str | None, base_file: str) -> list[Query]:
+def gather_queries(
+    texts: list[str] | None, file: str | None, base_file: str, timeout: float | None
+) -> list[Query]:
     """The queries on the command line, then those in the file."""
     if file == base_file == "-":
         raise InputError("standard input can hold the base or the queries, but not both")
-    queries = [read_query(Source.of(text, "<query>")) for text in texts or []]
-    queries += load_queries(file) if file is not None else []
+    # However short the limit, the queries get a moment, so that they can be listed as unknown.
+    with alarm(timeout and max(timeout, 1)):
+        queries = [read_query(Source.of(text, "<query>")) for text in texts or []]
+        queries += load_queries(file) if file is not None else []
     if not queries:
         raise InputError("there is no query; give one such as 'bird => fly', or --queries FILE")
     return queries

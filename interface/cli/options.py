@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from amplia.logic.systems import DEFAULT_SYSTEMS, SYSTEMS
+
 BaseFile = Annotated[
     str, typer.Argument(metavar="KB", help="The base, in any supported syntax; - for stdin.")
 ]
@@ -14,4 +16,25 @@ Block = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print JSON for programs.")]
 Timeout = Annotated[
     float | None, typer.Option(metavar="SECONDS", help="Stop after this long, with exit status 3.")
+]
+QueryTexts = Annotated[
+    list[str] | None, typer.Argument(metavar="[QUERY]...", help="Such as 'bird => fly'.")
+]
+QueryFile = Annotated[
+    str | None, typer.Option("--queries", metavar="FILE", help="A file of queries; - for stdin.")
+]
+Systems = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--system",
+        "-s",
+        metavar="NAMES",
+        help=f"Any of {','.join(SYSTEMS)}, or all.  [default: {','.join(DEFAULT_SYSTEMS)}]",
+    ),
+]
+Output = Annotated[
+    str | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not to stdout.")
+]
+AnswersCsv = Annotated[
+    str | None, typer.Option("--csv", metavar="FILE", help="Also write CSV here; - for stdout.")
 ]

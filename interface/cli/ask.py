@@ -1,0 +1,99 @@
+"""`amplia ask`."""
+
+from typing import Annotated
+
+import typer
+
+from amplia.answers import Answers
+from amplia.cli.batches import print_answers, then_deliver
+from amplia.cli.loading import gather_queries, open_base
+from amplia.cli.options import (
+    AnswersCsv,
+    BaseFile,
+    Block,
+    Json,
+    QueryFile,
+    QueryTexts,
+    Systems,
+    Timeout,
+)
+from amplia.cli.terminal import note, progress
+from amplia.files import check_output, read_text, source_name
+from amplia.logic.base import Base
+from amplia.logic.errors import InputError, printable
+from amplia.logic.reasoner import Reasoner
+from amplia.logic.systems import DEFAULT_SYSTEMS, system_names
+from amplia.tables import text_table
+
+
+def ask(
+    base: BaseFile,
+    texts: QueryTexts = None,
+    queries: QueryFile = None,
+    system: Systems = None,
+    tight: Annotated[
+        bool, typer.Option("--tight", help="Set the exact interval beside each bound.")
+    ] = False,
+    estimate: Annotated[
+        bool, typer.Option("--estimate", help="Add a calibrated estimate where only Z has a bound.")
+    ] = False,
+    score: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Estimate for spir (default), acg or eu.")
+    ] = None,
+    entropy: Annotated[
+        float | None, typer.Option(metavar="BITS", help="Estimate for this known entropy.")
+    ] = None,
+    calibration: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Estimate with this calibration.")
+    ] = None,
+    as_json: Json = False,
+    csv: AnswersCsv = None,
+    block: Block = None,
+    timeout: Timeout = None,
+) -> None:
+    """Say whether each query follows in each system, with its bound and premises.
+
+    Example: amplia ask birds.kb 'bird => fly & wings' --system p,z
+    """
+    check_output(csv, base, queries, calibration)
+    systems = system_names(system or DEFAULT_SYSTEMS)
+    factors = None
+    if estimate or (score, entropy, calibration) != (None, None, None):
+        from amplia.probability.calibration import Calibration, default_calibration
+
+        if "z" not in systems:
+            raise InputError("estimates correct the bounds of Z; add z to --system")
+        factors = default_calibration()
+        if calibration is not None:
+            factors = Calibration.from_json(read_text(calibration), source_name(calibration))
+        factors.table(score := (score or "spir").lower(), entropy)
+    asked = gather_queries(texts, queries, base, timeout)
+    answers = Answers.unknown(Reasoner(Base(())), asked, systems)
+
+    with then_deliver(
+        timeout, lambda: print_answers(answers, lambda: _text(answers), as_json, csv)
+    ):
+        kb = open_base(base, block)
+        for query in asked:
+            kb.query(query)
+        with progress("Answering", len(answers) * (1 + tight)) as advance:
+            answers.settle(kb.reasoner, tight, advance)
+        if factors and score:
+            for answer in answers:
+                answer.estimate(score, entropy, factors)
+        if not kb.consistent:
+            note(f"note: the base is inconsistent: premises {', '.join(kb.conflict)} conflict")
+
+
+def _text(answers: Answers) -> str:
+    parts = [repr(answers)]
+    if ignored := next((answer.tight.ignored for answer in answers if answer.tight), None):
+        parts.append(
+            printable(f"Without a number, these constrain no interval: {', '.join(ignored)}")
+        )
+    for group in answers.by_query():
+        tight = group[0].tight
+        if tight and any(answer.tight_status in ("possible", "impossible") for answer in group):
+            heading = f"{tight.query} has its least probability in this distribution:"
+            parts.append(f"{printable(heading)}\n{text_table(*tight.distribution_table('lower'))}")
+    return "\n\n".join(parts)

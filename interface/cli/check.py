@@ -1,0 +1,53 @@
+"""`amplia check`."""
+
+from typing import Annotated
+
+import typer
+
+from amplia import checking
+from amplia.cli.loading import open_base
+from amplia.cli.options import Block, Json, Timeout
+from amplia.cli.terminal import alarm, print_json
+from amplia.files import read_text, source_name
+from amplia.logic import limits
+from amplia.logic.errors import CheckError, InputError, printable
+
+
+def check(
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="A certificate or a derivation; - for stdin.")
+    ],
+    kb: Annotated[
+        str | None, typer.Option("--kb", metavar="KB", help="The base that it must be about.")
+    ] = None,
+    system: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The system that it must be in.")
+    ] = None,
+    rules: Annotated[
+        str | None, typer.Option(metavar="NAMES", help="The rules allowed, such as VCM,AND.")
+    ] = None,
+    as_json: Json = False,
+    block: Block = None,
+    timeout: Timeout = None,
+) -> None:
+    """Confirm a certificate or a typed derivation. A wrong one exits with status 1.
+
+    Example: amplia check proof.json --kb birds.kb
+    """
+    if file == kb == "-":
+        raise InputError("standard input can hold the base or the proof, but not both")
+    try:
+        with alarm(timeout):
+            base = None if kb is None else open_base(kb, block)
+            text = read_text(file, limits.CERTIFICATE_BYTES)
+            claim = checking.check(text, base, system=system, rules=rules, source=source_name(file))
+    except CheckError as error:
+        if as_json:
+            print_json({"valid": False, "cause": str(error)})
+        raise
+    if as_json:
+        print_json({"valid": True, "claim": str(claim)})
+        return
+    print("\n".join(map(printable, f"confirmed: {claim}".split("\n"))))
+    if base is None:
+        print("The premises are those that the file states; --kb compares them with a base.")

@@ -1,0 +1,63 @@
+"""`amplia closure`."""
+
+from amplia.answer import Answer
+from amplia.answers import Answers
+from amplia.cli.batches import print_answers, then_deliver
+from amplia.cli.loading import open_base
+from amplia.cli.options import AnswersCsv, BaseFile, Block, Json, Systems, Timeout
+from amplia.cli.terminal import progress
+from amplia.files import check_output
+from amplia.logic.formula import conjuncts
+from amplia.logic.systems import DEFAULT_SYSTEMS, system_class, system_names
+from amplia.tables import text_table
+
+
+def closure(
+    base: BaseFile,
+    system: Systems = None,
+    as_json: Json = False,
+    csv: AnswersCsv = None,
+    block: Block = None,
+    timeout: Timeout = None,
+) -> None:
+    """List all that each system infers between conjunctions of literals.
+
+    Example: amplia closure birds.kb --system o,p
+    """
+    check_output(csv, base)
+    systems, answers = system_names(system or DEFAULT_SYSTEMS), Answers()
+    finished: list[str] = []
+
+    def deliver() -> None:
+        print_answers(answers, lambda: _matrix(answers, systems, finished), as_json, csv)
+
+    with then_deliver(timeout, deliver), progress("Inferring", None) as advance:
+        kb = open_base(base, block)
+        for name in systems:
+            for answer in kb.inferences(name):
+                answers.append(answer)
+                advance(1)
+            finished.append(name)
+
+
+def _matrix(answers: Answers, systems: list[str], finished: list[str]) -> str:
+    def size(answer: Answer) -> tuple[int, str, int]:
+        antecedent, consequent = answer.query.conditional.sides
+        return len(conjuncts(antecedent)), str(antecedent), len(conjuncts(consequent))
+
+    cells: dict[str, dict[str, str]] = {}
+    for answer in sorted(answers, key=size):
+        cells.setdefault(str(answer.query), {})[answer.system] = answer.cells()["bound"] or "yes"
+    rows = [
+        [query, *(row.get(name, "no" if name in finished else "unknown") for name in systems)]
+        for query, row in cells.items()
+    ]
+    rows.append(
+        ["inferences", *(str(sum(name in row for row in cells.values())) for name in systems)]
+    )
+    bounded = {answer.system for answer in answers if answer.bound is not None}
+    titles = [
+        system_class(name).title + f" ({system_class(name).promise})" * (name in bounded)
+        for name in systems
+    ]
+    return "\n".join([text_table(["conditional", *titles], rows), "", *answers.legend()]).rstrip()

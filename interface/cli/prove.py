@@ -1,0 +1,42 @@
+"""`amplia prove`."""
+
+from typing import Annotated
+
+import typer
+
+from amplia.cli.batches import write_out
+from amplia.cli.loading import open_base
+from amplia.cli.options import BaseFile, Block, Json, Output, QueryText, Timeout
+from amplia.cli.terminal import alarm
+from amplia.files import check_output
+from amplia.logic.errors import InputError
+from amplia.logic.systems import SYSTEMS
+
+_FORMATS = ("text", "json", "latex", "dot")
+
+
+def prove(
+    base: BaseFile,
+    query: QueryText,
+    system: Annotated[
+        str, typer.Option("--system", "-s", metavar="NAME", help=f"One of {', '.join(SYSTEMS)}.")
+    ] = "p",
+    form: Annotated[
+        str, typer.Option("--format", metavar="FORMAT", help=f"One of {', '.join(_FORMATS)}.")
+    ] = "text",
+    as_json: Json = False,
+    output: Output = None,
+    block: Block = None,
+    timeout: Timeout = None,
+) -> None:
+    """Give the evidence for a verdict: a derivation, a trace or a countermodel.
+
+    Example: amplia prove birds.kb 'bird => fly & wings' --system p --format latex
+    """
+    if form.lower() not in _FORMATS:
+        raise InputError(f"there is no format '{form}'; choose from {', '.join(_FORMATS)}")
+    check_output(output, base)
+    with alarm(timeout):
+        proof = open_base(base, block).ask(query, system).proof()
+        text = getattr(proof, "json" if as_json else form.lower())()
+    write_out(text, output)

@@ -1,0 +1,42 @@
+"""`amplia rank`."""
+
+from amplia.cli.loading import open_base
+from amplia.cli.options import BaseFile, Block, Json, Timeout
+from amplia.cli.terminal import alarm, print_json
+from amplia.grammar.printers import statement_text
+from amplia.tables import counted, text_table
+
+
+def rank(
+    base: BaseFile, as_json: Json = False, block: Block = None, timeout: Timeout = None
+) -> None:
+    """Show the z-partition of a base, or a minimal set of premises that conflict.
+
+    Example: amplia rank birds.kb
+    """
+    with alarm(timeout):
+        kb = open_base(base, block)
+        partition, conflict = kb.reasoner.partition, kb.reasoner.conflict
+    if as_json:
+        print_json(
+            {
+                "consistent": kb.consistent,
+                "ranks": list(map(kb.base.labels, partition.levels)),
+                "infinite": kb.base.labels(partition.infinite),
+                "conflict": kb.conflict,
+            }
+        )
+    elif conflict:
+        print("The base is inconsistent. These premises conflict, and no fewer of them do:\n")
+        statements = [kb.statements[index] for index in conflict]
+        print(
+            text_table(["label", "statement"], [[s.label, statement_text(s)] for s in statements])
+        )
+    else:
+        print(f"The base is consistent, with {counted(len(partition.levels), 'finite rank')}.\n")
+        print(text_table(["rank", "label", "statement"], kb.rank_rows()))
+        if empty := [
+            kb.statements[i].label for i in partition.infinite if not kb.statements[i].strict
+        ]:
+            names = ", ".join(empty)
+            print(f"\nThe base makes the antecedents of these defaults impossible: {names}")
