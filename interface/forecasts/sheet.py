@@ -15,7 +15,7 @@ from amplia.logic.errors import InputError, Place
 
 _SEPARATORS = ",;\t|"
 # How far down the header is looked for.
-_TITLE_ROWS = 100
+_TITLE_ROWS = 1_000
 MOST_COLUMNS = 2_000
 # Some programs leave off a row's last cells where they are empty.
 _MOST_OMITTED = 20
@@ -80,14 +80,16 @@ class Sheet:
 
     def _first_with(self, name: str, separator: str) -> Row | None:
         with suppress(InputError):
-            for row in islice(self._read(separator, 0, strict=False), _TITLE_ROWS):
+            for row in self._read(separator, 0, _TITLE_ROWS, strict=False):
                 if sum(map(bool, row.cells)) > 2 and name in map(name_key, row.cells):
                     return row
         return None
 
     def _body(self) -> Iterator[Row]:
         width = len(self.names)
-        for row in islice(self._read(self.separator, self.header.offset, strict=True), 1, None):
+        for row in islice(
+            self._read(self.separator, self.header.offset, None, strict=True), 1, None
+        ):
             cells = row.cells
             if any(cells[width:]):
                 raise self.error(
@@ -102,16 +104,14 @@ class Sheet:
             if not all(map(eq, map(name_key, cells), self.names)):
                 yield row
 
-    def _read(self, separator: str, start: int, *, strict: bool) -> Iterator[Row]:
+    def _read(self, separator: str, start: int, most: int | None, *, strict: bool) -> Iterator[Row]:
         stream = io.StringIO(self._text[start:])
+        reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=strict)
         offset = start
         try:
-            for cells in csv.reader(
-                stream, delimiter=separator, skipinitialspace=True, strict=strict
-            ):
-                row = Row([cell.strip() for cell in cells], offset)
-                if any(row.cells):
-                    yield row
+            for cells in islice(reader, most):
+                if "".join(cells).strip():
+                    yield Row([cell.strip() for cell in cells], offset)
                 offset = start + stream.tell()
         except csv.Error as error:
             place = Place.at(self._source, self._text, offset)

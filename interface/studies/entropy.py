@@ -17,7 +17,7 @@ from amplia.probability.studies.entropy import (
 )
 from amplia.probability.studies.settings import level_name
 from amplia.results import Table
-from amplia.studies.result import StudyResult, cut_short, line_style
+from amplia.studies.result import StudyResult, cut_short, legend_beside, line_style
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -84,7 +84,7 @@ class EntropyResult(StudyResult):
         yield from self._corrections()
 
     def draw(self, figure: "Canvas") -> None:
-        figure.set_size_inches(10, 7.5)
+        figure.set_size_inches(10.5, 7.5)
         panels = (
             ("Figure 1. EU per run", "eu", _PAPER_GROUPS),
             ("Figure 2. EU per inference", "eu_per_inference", _PAPER_GROUPS),
@@ -94,6 +94,8 @@ class EntropyResult(StudyResult):
         for axes, (title, measure, groups) in zip(figure.subplots(2, 2).flat, panels, strict=True):
             self._panel(axes, measure, groups)
             axes.set(title=title, xlabel="entropy (bits)")
+        for axes in figure.axes[1::2]:
+            legend_beside(axes)
         note = "Bars span two standard errors each way."
         if any(found.published for found in self._figures.values()):
             note += " Rings are the figures of Thorn and Schurz."
@@ -112,7 +114,6 @@ class EntropyResult(StudyResult):
             )
         axes.axhline(0, color="0.75", linewidth=0.8, zorder=0)
         axes.invert_xaxis()
-        axes.legend(frameon=False, fontsize="small")
 
     def _table(self, title: str, measure: str, groups: Sequence[str], digits: int) -> Table:
         header, rows = ["entropy"], [[level_name(level)] for level in self._levels]

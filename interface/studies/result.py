@@ -12,6 +12,7 @@ from amplia.probability.studies.simulation import Simulation
 from amplia.results import Result
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _IMAGE_FORMATS = ("png", "svg", "pdf")
@@ -78,6 +79,11 @@ def image_format(path: PathLike) -> str:
 def line_style(index: int) -> dict[str, Any]:
     """The colour and marker of a series."""
     return _STYLES[index % len(_STYLES)]
+
+
+def legend_beside(axes: "Axes") -> None:
+    """Put the legend where it can hide no data."""
+    axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
 
 
 def cut_short(study: Simulation[Any, Any]) -> Iterator[str]:

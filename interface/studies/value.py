@@ -10,7 +10,7 @@ import numpy as np
 from amplia.forecasts.ranking import RULE_TITLES
 from amplia.probability.studies.value import CANDIDATES, ValueStudy, candidate_scores, values_of
 from amplia.results import Table
-from amplia.studies.result import StudyResult, cut_short, line_style
+from amplia.studies.result import StudyResult, cut_short, legend_beside, line_style
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -83,7 +83,7 @@ class ValueResult(StudyResult):
             values = values_of(function, _CURVE_POINTS)
             axes.plot(chances, values, label=_literal(name), markevery=20, **line_style(index))
         axes.set(xlabel="chance", ylabel="value")
-        axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+        legend_beside(axes)
 
     def _draw_correlations(self, area: "SubFigure", function: str) -> None:
         area.suptitle(f"Figure 3. Correlation of score and Δ under {_literal(function)}")
@@ -96,7 +96,7 @@ class ValueResult(StudyResult):
             axes.axhline(0, color="0.75", linewidth=0.8, zorder=0)
             axes.set(title=f"{size} hypotheses", xlabel="true chance")
         panels[0].set_ylabel("correlation")
-        panels[-1].legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+        legend_beside(panels[-1])
 
     def _correlation_table(self) -> Table:
         found = {(c.function, c.rule, c.hypotheses): c for c in self.study.correlations}

@@ -68,6 +68,15 @@ def test_a_study_that_is_cut_short_has_the_results_of_its_finished_batches():
     assert "Stopped early" in str(EntropyResult(study))
 
 
+def wait_for_workers(process, cpu_seconds):
+    while process.poll() is None:
+        workers = psutil.Process(process.pid).children(recursive=True)
+        if any(worker.cpu_times().user >= cpu_seconds for worker in workers):
+            return workers
+        time.sleep(0.05)
+    return []
+
+
 @posix
 @pytest.mark.parametrize(("options", "status"), [(["--timeout", "5"], 3), ([], 130)])
 def test_stopping_keeps_results_and_leaves_no_worker(options, status):
@@ -81,10 +90,7 @@ def test_stopping_keeps_results_and_leaves_no_worker(options, status):
         # A test run in the background would hand on that it ignores Ctrl-C.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    workers = []
-    while process.poll() is None and not any(w.cpu_times().user > 1 for w in workers):
-        time.sleep(0.05)
-        workers = psutil.Process(process.pid).children(recursive=True) or workers
+    workers = wait_for_workers(process, cpu_seconds=0 if options else 2)
     if not options:
         os.killpg(process.pid, signal.SIGINT)
     # The pipes close only when every process that holds them has ended, workers included.
