@@ -1,6 +1,8 @@
 """Every error that a user can cause."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 _EXCERPT_MARGIN = 50
 
@@ -79,3 +81,19 @@ class OutOfTime(AmpliaError):
 
 class AmpliaWarning(UserWarning):
     """The input is legal, but may not say what its author meant."""
+
+
+class Unsatisfiable(InputError):
+    """No distribution meets the premises."""
+
+    def __init__(
+        self, message: str, conflict: list[str], certificate: Callable[[], dict[str, Any]]
+    ) -> None:
+        super().__init__(message)
+        self.conflict = conflict
+        """The labels of premises that conflict, and would not without any one of them."""
+        self.certificate = certificate
+        """Gives the evidence as a JSON-ready dict, for `amplia.check`."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Unsatisfiable, (self.message, self.conflict, self.certificate)
