@@ -61,7 +61,8 @@ def test_errors_are_those_of_exact_arithmetic():
     distributions = plain_distributions(rng, 4, 30)
     exact, _ = conditionals.probabilities(np.vectorize(Fraction, [object])(distributions))
     truth, antecedents = conditionals.probabilities(distributions)
-    premises = np.argsort(truth)[:, [-1, -8, -20]]
+    # The last premise is improbable, so that 1 − (1 − p) is rounded.
+    premises = np.argsort(truth)[:, [-1, -8, 250]]
     runs = Runs(conditionals, truth, antecedents, premises)
     inferences = infer(conditionals, premises, runs.premise_probabilities)
     found = Conclusions.added(runs, inferences, "z", None)

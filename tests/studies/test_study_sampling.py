@@ -7,7 +7,7 @@ from study_helpers import plain_distributions
 
 from amplia.logic.errors import AmpliaError
 from amplia.logic.formula import TruthTable, atoms_of
-from amplia.probability.studies.distributions import entropy, propose
+from amplia.probability.studies.distributions import _least_path_probability, entropy, propose
 from amplia.probability.studies.language import ATOM_NAMES, language
 from amplia.probability.studies.moments import Moments
 from amplia.probability.studies.sampling import Batch, Purpose, check_reachable, draw
@@ -41,6 +41,16 @@ def test_the_fast_sampler_has_the_distribution_of_plain_rejection(atoms, level):
 
     pairs = zip(aspects(np.concatenate(plain)), aspects(np.concatenate(fast)), strict=True)
     assert max(itertools.starmap(kolmogorov_smirnov, pairs)) < 2.2
+
+
+@pytest.mark.parametrize("atoms", [1, 2, 4])
+def test_the_proposals_leave_out_no_distribution(atoms):
+    # Samples cannot show that a rare corner is missing, so the floor is tested on each draw.
+    for worlds in plain_distributions(np.random.default_rng(2), atoms, 200):
+        path = worlds
+        while len(path) > 1:
+            path = max(np.split(path, 2), key=sum)
+        assert path[0] >= _least_path_probability(entropy(worlds))
 
 
 @pytest.mark.parametrize(("atoms", "size"), [(3, 72), (4, 464), (5, 2640), (6, 14168)])
