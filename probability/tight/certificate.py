@@ -1,0 +1,64 @@
+"""Writing certificates of tight bounds. Each has passed the checker when it is handed out."""
+
+from amplia.logic.base import Base, Conditional
+from amplia.logic.formula import TRUE
+from amplia.logic.notation import fraction_text
+from amplia.logic.proofs.record import Json, Record, SolverRefuter
+from amplia.probability.tight.constraints import ENDS, possibility
+from amplia.probability.tight.program import Interval, Program, distribution_of
+from amplia.probability.tight.search import Peak
+from amplia.probability.tight.verify import FORMAT, VERSION, check_certificate
+
+
+def interval_certificate(base: Base, query: Conditional, interval: Interval) -> Json:
+    """That both ends are attained, and that nothing lies beyond them."""
+    ends: Json = {
+        end: {
+            "bound": fraction_text(interval.bound(end)),
+            "distribution": _distribution(interval.peaks[end]),
+            **_ceiling(base, interval.peaks[end]),
+        }
+        for end in ENDS
+    }
+    return _checked(base, query, "interval", ends)
+
+
+def impossibility_certificate(base: Base, query: Conditional, zero: Peak, feasible: Peak) -> Json:
+    """That the premises can be met, but only with probability 0 on the antecedent."""
+    evidence = {"distribution": _distribution(feasible), **_ceiling(base, zero)}
+    return _checked(base, query, "impossible", evidence)
+
+
+def conflict_certificate(base: Base, conflict: list[int]) -> Json:
+    """That no distribution meets these premises, and that without any one of them some does."""
+    rests = ([index for index in conflict if index != spared] for spared in conflict)
+    evidence = {
+        "premises": base.labels(conflict),
+        "distributions": [_distribution(Program(base, rest).feasibility) for rest in rests],
+        **_ceiling(base, Program(base, conflict).feasibility),
+    }
+    return _checked(base, possibility(TRUE), "conflict", evidence)
+
+
+def _distribution(peak: Peak) -> list[Json]:
+    return [
+        {"world": sorted(world), "probability": fraction_text(probability)}
+        for world, probability in distribution_of(peak)
+    ]
+
+
+def _ceiling(base: Base, peak: Peak) -> Json:
+    multipliers = [
+        {"premise": base.statements[c.premise].label, "end": c.end, "multiplier": fraction_text(m)}
+        for c, m in peak.multipliers.items()
+    ]
+    cores = [[t if isinstance(t, int) else list(t) for t in core] for core in peak.cores]
+    return {"multipliers": multipliers, "cores": cores}
+
+
+def _checked(base: Base, query: Conditional, claim: str, evidence: Json) -> Json:
+    header = Record(FORMAT, VERSION, base, query).json
+    json = {**header, "claim": claim, **evidence, "refutations": []}
+    refuter = SolverRefuter()
+    check_certificate(json, base, refuter)
+    return json | {"refutations": refuter.refutations}

@@ -1,0 +1,68 @@
+"""Premises as linear constraints on the masses of worlds."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from amplia.logic.base import Base, Conditional
+from amplia.logic.formula import TRUE, Formula, neg, opposite
+
+End = Literal["lower", "upper"]
+ENDS: tuple[End, End] = ("lower", "upper")
+
+
+@dataclass(frozen=True, eq=False)
+class Constraint:
+    """One end of a premise's interval, as P(verified) >= `least` * P(antecedent).
+
+    It holds wherever the antecedent has probability 0.
+    """
+
+    premise: int
+    end: End
+    conditional: Conditional
+    least: Fraction
+
+
+class Constraints(NamedTuple):
+    """What premises ask of a distribution."""
+
+    uncertain: list[Constraint]
+    """Those with `least` strictly between 0 and 1."""
+    certain: list[Formula]
+    """What must be true in every world that has mass."""
+
+    @classmethod
+    def of(cls, base: Base, premises: Iterable[int]) -> "Constraints":
+        """The constraints of these premises. A default without a number has none."""
+        ends = [end for index in premises for end in _ends(base, index)]
+        certain = [end.conditional.material for end in ends if end.least == 1]
+        return cls([end for end in ends if 0 < end.least < 1], certain)
+
+
+def _ends(base: Base, index: int) -> Iterator[Constraint]:
+    statement = base.statements[index]
+    if statement.lower is not None and statement.upper is not None:
+        yield Constraint(index, "lower", statement.conditional, statement.lower)
+        yield Constraint(index, "upper", contrary(statement.conditional), 1 - statement.upper)
+
+
+def contrary(conditional: Conditional) -> Conditional:
+    """The conditional that is verified where this one is falsified."""
+    return Conditional(conditional.antecedent, opposite(conditional.consequent))
+
+
+def goal_of(query: Conditional, end: End) -> Conditional:
+    """The conditional that is most probable at this end of the query's range."""
+    return contrary(query) if end == "lower" else query
+
+
+def possibility(antecedent: Formula) -> Conditional:
+    """The goal whose greatest probability is 1 if the antecedent is possible, and 0 if not."""
+    return Conditional(antecedent, TRUE)
+
+
+def penalised(conditional: Conditional) -> tuple[Formula, Formula]:
+    """Where [verified] - l * [antecedent] falls short of 1 - l: by 1 - l, and by a further l."""
+    return neg(conditional.verified), conditional.falsified

@@ -1,0 +1,129 @@
+"""The simplex method in integers, for: maximise c.x where A.x <= (0, ..., 0, 1) and x >= 0."""
+
+import random
+from collections.abc import Collection, Iterable
+from fractions import Fraction
+
+from amplia.logic.deadline import check_time
+
+Column = dict[int, int]
+"""The entries of A that are not 0, by row. The entry in row `size` is -c."""
+
+
+class Simplex:
+    """A basis with its inverse, in integers over one denominator (Edmonds' pivoting).
+
+    Variable j >= 0 belongs to column j, and variable -1 - i is the slack of row i. x = 0 is always
+    feasible, and the objective must be bounded.
+    """
+
+    def __init__(
+        self, size: int, columns: Iterable[Column] = (), tight: Collection[int] = ()
+    ) -> None:
+        """Start with as many of the columns as possible in place of the slacks of `tight` rows."""
+        self._size = size
+        self.columns = list(columns)
+        self.basic = [~row for row in range(size)]
+        self.denominator = 1
+        # Only the inverse's columns for tight rows are kept; the others are unit vectors.
+        self._inverse: dict[int, list[int]] = {}
+        self._values = [0] * (size - 1) + [1, 0]
+        self._nudges = [0] * (size + 1)
+        for variable in range(len(self.columns)):
+            direction = self._direction(variable)
+            for row in tight:
+                if direction[row] and self.basic[row] < 0:
+                    self._pivot(variable, row, direction)
+                    break
+        # Each value gains a random infinitesimal, so that no pivot is degenerate and none cycles.
+        generator = random.Random(0)
+        self._nudges = [generator.getrandbits(64) + 1 for _ in range(size + 1)]
+
+    @property
+    def objective(self) -> Fraction:
+        """c.x at the current basis."""
+        return Fraction(self._values[-1], self.denominator)
+
+    def solution(self) -> dict[int, Fraction]:
+        """The entries of x that are not 0."""
+        pairs = zip(self.basic, self._values, strict=False)
+        return {j: Fraction(value, self.denominator) for j, value in pairs if j >= 0 and value}
+
+    def prices(self) -> dict[int, int]:
+        """The dual value of each tight row, times the denominator."""
+        return {row: column[-1] for row, column in self._inverse.items()}
+
+    def optimise(self, ceiling: int) -> None:
+        """Reach the optimum over the present columns, or a solution that is worth `ceiling`."""
+        while True:
+            # While a basic variable is negative, raising it takes the place of the objective.
+            goal = next((row for row in range(self._size) if self._is_negative(row)), self._size)
+            if goal == self._size and self.objective == ceiling:
+                return
+            entering = self._entering(goal)
+            if entering is None:
+                return
+            direction = self._direction(entering)
+            self._pivot(entering, self._leaving(goal, direction), direction)
+
+    def _is_negative(self, row: int) -> bool:
+        return (self._values[row], self._nudges[row]) < (0, 0)
+
+    def _entering(self, goal: int) -> int | None:
+        prices = {row: column[goal] for row, column in self._inverse.items() if column[goal]}
+        if prices and min(prices.values()) < 0:
+            return ~min(prices, key=prices.__getitem__)
+        if goal == self._size:
+            prices[goal] = self.denominator
+        elif self.basic[goal] < 0:
+            prices[~self.basic[goal]] = self.denominator
+        costs = [
+            sum(price * column[row] for row, price in prices.items() if row in column)
+            for column in self.columns
+        ]
+        return costs.index(min(costs)) if min(costs, default=0) < 0 else None
+
+    def _leaving(self, goal: int, direction: list[int]) -> int:
+        values, nudges = self._values, self._nudges
+        rows = [row for row in range(self._size) if direction[row] > 0]
+        rows = [row for row in rows if not self._is_negative(row)] + [goal] * (goal < self._size)
+        best = rows[0]
+        for row in rows[1:]:
+            ours, theirs = abs(direction[row]), abs(direction[best])
+            sign = -1 if row == goal else 1
+            step = sign * values[row] * theirs, sign * nudges[row] * theirs
+            if step < (values[best] * ours, nudges[best] * ours):
+                best = row
+        return best
+
+    def _direction(self, variable: int) -> list[int]:
+        """How fast the basic variables and the objective fall as this variable rises."""
+        if variable < 0:
+            return self._inverse[~variable]
+        column = {row: entry * self.denominator for row, entry in self.columns[variable].items()}
+        direction = [column.get(~basic, 0) for basic in self.basic] + [column.get(self._size, 0)]
+        for row, entry in self.columns[variable].items():
+            if row in self._inverse:
+                pairs = zip(direction, self._inverse[row], strict=True)
+                direction = [total + entry * part for total, part in pairs]
+        return direction
+
+    def _pivot(self, entering: int, row: int, direction: list[int]) -> None:
+        check_time()
+        sign = 1 if direction[row] > 0 else -1
+        pivot, old = abs(direction[row]), self.denominator
+
+        def updated(vector: list[int]) -> list[int]:
+            lead = sign * vector[row]
+            pairs = zip(vector, direction, strict=True)
+            vector = [(pivot * entry - lead * step) // old for entry, step in pairs]
+            vector[row] = lead
+            return vector
+
+        if entering < 0:
+            del self._inverse[~entering]
+        if self.basic[row] < 0:
+            self._inverse[~self.basic[row]] = [old * (i == row) for i in range(self._size + 1)]
+        self._inverse = {tight: updated(column) for tight, column in self._inverse.items()}
+        self._values, self._nudges = updated(self._values), updated(self._nudges)
+        self.basic[row], self.denominator = entering, pivot
