@@ -23,7 +23,7 @@ _COLUMNS = (
 _MEANINGS = {
     "guaranteed": "the bound holds in every distribution that meets the premises.",
     "assumed": "the bound rests on default assumptions, and can be false.",
-    "possible": "the bound holds in some distributions that meet the premises, and fails in others.",
+    "possible": "the bound holds in some distributions that meet the premises, but not in all.",
     "impossible": "the bound fails in every distribution that meets the premises.",
     "estimate": "Z's bound, lowered as simulations suggest. It is no guarantee.",
     "inconsistent base": "it entails everything by definition, in every system but O. "

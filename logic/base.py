@@ -82,6 +82,15 @@ class Base:
         sides = (side for statement in self.statements for side in statement.conditional.sides)
         return tuple(dict.fromkeys((*self.declared, *atoms_of(sides))))
 
+    @cached_property
+    def mentions(self) -> dict[str, list[int]]:
+        """For each atom, the statements in which it occurs."""
+        found: dict[str, list[int]] = {}
+        for index, statement in enumerate(self.statements):
+            for name in atoms_of(statement.conditional.sides):
+                found.setdefault(name, []).append(index)
+        return found
+
     def atoms_with(self, query: Conditional) -> list[str]:
         """The atoms of the base, then those that only the query has."""
         return list(dict.fromkeys((*self.atoms, *atoms_of(query.sides))))

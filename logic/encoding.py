@@ -57,6 +57,14 @@ class Encoding:
             if consequents[index] not in model and model.issuperset(antecedents[index])
         ]
 
+    def least_falsifying(self, assumptions: list[int], premises: Sequence[int]) -> Model | None:
+        """A model of the assumptions that falsifies a minimal set of the premises."""
+        holding = self.each_holding(premises)
+        self.solver.prefer(holding)
+        if not self.solver.solve(assumptions):
+            return None
+        return self.solver.least(assumptions, self.solver.model(), [-held for held in holding])
+
     def each_holding(self, premises: Sequence[int]) -> list[int]:
         """One assumption for each premise, under which it is not falsified."""
         falsifying = self.falsifying

@@ -17,27 +17,26 @@ class Inequalities:
     """
 
     _rows: dict[int, _Row] = field(default_factory=dict)
-    _owners: list[int] = field(default_factory=list)
 
     def copy(self) -> "Inequalities":
         """An independent system with the same rows."""
-        return Inequalities(dict(self._rows), list(self._owners))
+        return Inequalities(dict(self._rows))
 
     def value(self, unknown: int) -> Fraction:
         """The unknown's value in the current solution."""
         return self._rows[unknown][0] if unknown in self._rows else Fraction(0)
 
-    def require(self, coefficients: Mapping[int, int], least: int, owner: int) -> set[int] | None:
+    def require(self, coefficients: Mapping[int, int], least: int) -> dict[int, Fraction] | None:
         """Require that the weighted sum be at least `least`.
 
-        If that cannot be, the result names the owners of rows that contradict each other.
+        If that cannot be, the result has positive multipliers, by the number of the row, under
+        which rows add up to a contradiction.
         """
         row = Fraction(-least), {name: Fraction(value) for name, value in coefficients.items()}
         for name in coefficients:
             if name in self._rows:
                 row = _substituted(row, name, self._rows[name])
-        self._owners.append(owner)
-        self._rows[-len(self._owners)] = row
+        self._rows[-len(self._rows) - 1] = row
         # Bland's rule, the least variable each time, cannot cycle.
         while negative := [name for name, (value, _) in self._rows.items() if value < 0]:
             check_time()
@@ -45,7 +44,8 @@ class Inequalities:
             terms = self._rows[leaving][1]
             rising = [name for name, factor in terms.items() if factor > 0]
             if not rising:
-                return {self._owners[-name - 1] for name in (leaving, *terms) if name < 0}
+                factors = {**terms, leaving: Fraction(-1)}
+                return {-name - 1: -factor for name, factor in factors.items() if name < 0}
             self._pivot(leaving, min(rising))
         return None
 

@@ -1,11 +1,11 @@
 """An incremental SAT solver that takes formulas and respects the time limit."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from pysat.solvers import Glucose3
 
 from amplia.logic.deadline import check_time
-from amplia.logic.formula import FALSE, TRUE, Formula, World, bottom_up, conjuncts
+from amplia.logic.formula import FALSE, TRUE, Formula, World, atom, bottom_up, conjuncts
 
 Model = frozenset[int]
 """The literals that are true."""
@@ -58,9 +58,12 @@ class Solver:
         """A literal that is true exactly when one of these is."""
         return -self.all_of([-literal for literal in literals])
 
-    def literal(self, formula: Formula) -> int:
-        """A literal that is true exactly when the formula is."""
+    def literal(self, formula: Formula, setting: Mapping[str, bool] | None = None) -> int:
+        """A literal that is true exactly when the formula is, or would be after setting atoms."""
         known = self._literals
+        if setting:
+            known = {atom(name): ALWAYS if value else -ALWAYS for name, value in setting.items()}
+            known |= {TRUE: ALWAYS, FALSE: -ALWAYS}
         for node in bottom_up(formula, known):
             op, args = node.op, node.args
             if op == "not":
@@ -70,7 +73,7 @@ class Solver:
             elif op == "or":
                 literal = -self.all_of([-known[part] for part in args])
             elif op == "atom":
-                literal = self.atoms.setdefault(node.name, self.fresh())
+                literal = self.atoms[node.name] = self.atoms.get(node.name) or self.fresh()
             elif op == "implies":
                 literal = -self.all_of((known[args[0]], -known[args[1]]))
             else:
@@ -98,6 +101,18 @@ class Solver:
             if status is not None:
                 return status
 
+    def least(self, assumptions: list[int], model: Model, literals: Sequence[int]) -> Model:
+        """Improve a model of the assumptions until it has a minimal set of these literals true."""
+        fixed = assumptions + [-literal for literal in literals if literal not in model]
+        untried = [literal for literal in literals if literal in model]
+        while untried:
+            literal = untried.pop()
+            if self.solve([*fixed, -literal]):
+                model = self.model()
+                fixed += [-other for other in (*untried, literal) if other not in model]
+                untried = [other for other in untried if other in model]
+        return model
+
     def plainly_refutes(self, assumptions: Iterable[int]) -> bool:
         """Whether unit propagation alone refutes the assumptions. It learns no clause."""
         return not self._glucose.propagate(_distinct(assumptions))[0]
@@ -117,6 +132,10 @@ class Solver:
     def world(self, model: Model) -> World:
         """The atoms that are true in a model."""
         return frozenset(name for name, variable in self.atoms.items() if variable in model)
+
+    def pinning(self, world: World) -> list[int]:
+        """Assumptions that admit this world alone, in the order of `atoms`."""
+        return [variable if name in world else -variable for name, variable in self.atoms.items()]
 
     def proof(self) -> list[str]:
         """The lines of the DRUP proof, for a solver made `with_proof`."""

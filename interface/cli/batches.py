@@ -23,9 +23,8 @@ def then_deliver(timeout: float | None, deliver: Callable[[], None]) -> Iterator
     except (OutOfTime, KeyboardInterrupt) as error:
         deliver()
         is_late = isinstance(error, OutOfTime)
-        note(
-            f"stopped: {'the time limit ran out' if is_late else 'interrupted'}; the rest is unknown"
-        )
+        cause = "the time limit ran out" if is_late else "interrupted"
+        note(f"stopped: {cause}; the rest is unknown")
         raise typer.Exit(_OUT_OF_TIME if is_late else _INTERRUPTED) from None
     deliver()
 

@@ -130,7 +130,8 @@ def _chart(group: list[Answer]) -> str:
 
     tight, band, rows = group[0].tight, "", []
     if tight and tight.lower is not None and tight.upper is not None:
-        band = f'<i class="band" style="left:{at(tight.lower)};width:{at(tight.upper - tight.lower)}"></i>'
+        extent = f"left:{at(tight.lower)};width:{at(tight.upper - tight.lower)}"
+        band = f'<i class="band" style="{extent}"></i>'
     if tight:
         rows.append(row("tight", band, interval_text(tight)))
     for answer in group:

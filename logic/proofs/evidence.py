@@ -102,7 +102,10 @@ class RankedModel:
         return cls(ranks)
 
     def json(self, question: Question, record: Record) -> Json:
-        return {"kind": "ranked-model", "ranks": [list(map(sorted, rank)) for rank in self.ranks]}
+        return {
+            "kind": "ranked-model",
+            "ranks": [list(map(record.world, rank)) for rank in self.ranks],
+        }
 
 
 def _tidied(ranks: list[list[World]], question: Question) -> list[list[World]]:
@@ -138,7 +141,7 @@ class ClassicalStep:
 
 @dataclass(frozen=True)
 class ZTrace:
-    """The z-partition, the antecedent's rank, a most normal world, and for a "yes" the last step."""
+    """The z-partition, the antecedent's rank, a most normal world, and for a yes the last step."""
 
     partition: Partition
     rank: int | None
@@ -160,13 +163,13 @@ class ZTrace:
             "kind": "z-trace",
             "ranks": [
                 [
-                    {"world": sorted(world), "tolerates": labels(premises)}
+                    {"world": record.world(world), "tolerates": labels(premises)}
                     for world, premises in level
                 ]
                 for level in self.partition.witnesses
             ],
             "antecedent_rank": self.rank,
-            "world": None if self.world is None else sorted(self.world),
+            "world": None if self.world is None else record.world(self.world),
             "kept": labels(self.partition.kept(self.rank)),
         }
         return trace | self.step.json(question, record) | trace if self.step else trace
@@ -184,7 +187,7 @@ class CounterWorld:
         return None if world is None else cls(world)
 
     def json(self, question: Question, record: Record) -> Json:
-        return {"kind": "world", "world": sorted(self.world)}
+        return {"kind": "world", "world": record.world(self.world)}
 
 
 Evidence = Derivation | RankedModel | ZTrace | ClassicalStep | CounterWorld

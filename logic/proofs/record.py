@@ -18,6 +18,7 @@ class Record:
     def __init__(self, format_name: str, version: int, base: Base, query: Conditional) -> None:
         self._indices: dict[Formula, int] = {}
         self._formulas: list[list[str | int]] = []
+        self._atoms = frozenset(base.atoms_with(query))
         self.json: Json = {
             "format": format_name,
             "version": version,
@@ -38,6 +39,10 @@ class Record:
     def conditional(self, conditional: Conditional) -> list[int]:
         """The indices of the antecedent and the consequent."""
         return list(map(self.formula, conditional.sides))
+
+    def world(self, world: World) -> list[str]:
+        """The true atoms, without those that earlier queries left in the solver."""
+        return sorted(world & self._atoms)
 
     def _statement(self, statement: Statement) -> Json:
         if statement.strict:

@@ -1,34 +1,11 @@
-"""What W, lex and c-inference share: they compare worlds by the premises that they falsify."""
+"""What W and lex share: they compare worlds by the premises that they falsify."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
 
 from amplia.logic.base import Conditional
-from amplia.logic.encoding import Encoding
 from amplia.logic.sat import Model
 from amplia.logic.systems.system import Account, System
 from amplia.logic.systems.z import SystemZ
-
-
-def least_falsified(
-    encoding: Encoding, assumptions: list[int], model: Model, premises: Sequence[int]
-) -> tuple[Model, list[int]]:
-    """Improve a model of the assumptions until the premises that it falsifies are a minimal set."""
-    solver = encoding.solver
-    falsified = encoding.falsified(model, premises)
-    broken = set(falsified)
-    held = encoding.each_holding([index for index in premises if index not in broken])
-    needed: list[int] = []
-    while falsified:
-        index = falsified.pop()
-        if solver.solve([*assumptions, *held, -encoding.falsifying[index]]):
-            model = solver.model()
-            mended = [i for i in (*falsified, index) if encoding.falsifying[i] not in model]
-            held += encoding.each_holding(mended)
-            falsified = [i for i in falsified if encoding.falsifying[i] in model]
-        else:
-            needed.append(index)
-    return model, sorted(needed)
 
 
 class RefinementOfZ(System):

@@ -1,58 +1,91 @@
-"""System W: a world wins where its falsified premises are a proper subset, highest rank first."""
+"""System W: a world wins where its falsified premises are a proper subset, highest rank first.
+
+From a world that falsifies the query, the search descends to a world that nothing beats. If that
+can falsify the query too, the answer is no. Otherwise all worlds that it beats are ruled out, and
+all that the same small repair would improve.
+"""
 
 from collections.abc import Iterator
+from itertools import count
 
 from amplia.logic.base import Conditional
-from amplia.logic.sat import ALWAYS, Model
-from amplia.logic.systems.preference import RefinementOfZ, least_falsified
+from amplia.logic.sat import ALWAYS, Model, Solver
+from amplia.logic.systems.preference import RefinementOfZ
+from amplia.logic.systems.repairs import Repairs
+
+# Most queries are settled in a few rounds, for less than one repair costs.
+_ROUNDS_WITHOUT_REPAIRS = 20
 
 
 class SystemW(RefinementOfZ):
     title = "W"
 
     def counterexample(self, query: Conditional, rank: int) -> Model | None:
-        solver = self.reasoner.encoding.solver
+        encoding, repairs = self.reasoner.encoding, Repairs(self.reasoner)
+        solver, levels = encoding.solver, self.reasoner.partition.levels
         normal = self.reasoner.keeping(rank) + solver.literals(query.antecedent)
-        falsified = -solver.literal(query.consequent)
-        unbeaten = solver.fresh()
+        falsifying = [[encoding.falsifying[index] for index in level] for level in levels[:rank]]
+        falsified, unbeaten = -solver.literal(query.consequent), solver.fresh()
+        rounds = count(1)
         while solver.solve([*normal, falsified, unbeaten]):
             candidate = solver.model()
-            chain: list[list[int]] = []
-            for narrowed, least in self._descend(normal, candidate, rank):
-                chain.append(least)
+            for level, narrowed, rival in _descent(solver, normal, candidate, falsifying):
                 if not solver.solve([*narrowed, falsified]):
+                    solver.add([-unbeaten, -_no_better(solver, rival, falsifying[level:])])
                     break
             else:
-                return solver.model() if chain else candidate
-            # The worlds that falsify just these premises all verify the query.
-            solver.add([-unbeaten, -self._no_better_than(chain, rank)])
+                return solver.model()
+            if next(rounds) > _ROUNDS_WITHOUT_REPAIRS:
+                repaired = self._repaired(repairs, query, candidate, rank)
+                solver.add([-unbeaten, -repaired])
         return None
 
     def best(self, assumptions: list[int], rank: int) -> Model:
-        solver = self.reasoner.encoding.solver
-        solver.solve(assumptions)
-        narrowed = [assumptions, *(n for n, _ in self._descend(assumptions, solver.model(), rank))]
-        solver.solve(narrowed[-1])
-        return solver.model()
-
-    def _descend(
-        self, assumptions: list[int], model: Model, rank: int
-    ) -> Iterator[tuple[list[int], list[int]]]:
-        """Level by level downward: a minimal set to falsify, and assumptions that keep to it."""
-        encoding = self.reasoner.encoding
-        for level in reversed(self.reasoner.partition.levels[:rank]):
-            model, least = least_falsified(encoding, assumptions, model, level)
-            assumptions = assumptions + encoding.each_holding([i for i in level if i not in least])
-            yield assumptions, least
-
-    def _no_better_than(self, chain: list[list[int]], rank: int) -> int:
-        """A literal for the worlds that tie with or lose to these sets on the top levels."""
         encoding, levels = self.reasoner.encoding, self.reasoner.partition.levels
-        solver, falsifying = encoding.solver, encoding.falsifying
-        no_better = ALWAYS
-        for level, least in zip(levels[rank - len(chain) : rank], reversed(chain), strict=True):
-            if no_better != ALWAYS:
-                more = [falsifying[index] for index in level if index not in least]
-                no_better = solver.any_of([no_better, *more])
-            no_better = solver.all_of([no_better, *(falsifying[index] for index in least)])
-        return no_better
+        falsifying = [[encoding.falsifying[index] for index in level] for level in levels[:rank]]
+        encoding.solver.solve(assumptions)
+        first = encoding.solver.model()
+        return [
+            first,
+            *(model for _, _, model in _descent(encoding.solver, assumptions, first, falsifying)),
+        ][-1]
+
+    def _repaired(self, repairs: Repairs, query: Conditional, beaten: Model, rank: int) -> int:
+        """A literal for the worlds that one repair, which suits this world, makes a better one."""
+        encoding, levels = self.reasoner.encoding, self.reasoner.partition.levels
+        solver = encoding.solver
+        rivals = self.reasoner.keeping(rank) + solver.literals(query.verified)
+        for level in reversed(range(rank)):
+            holding = encoding.each_holding(levels[level])
+            rivals += [held for held in holding if held in beaten]
+            mending = solver.any_of(held for held in holding if held not in beaten)
+            if solver.solve([*rivals, mending]):
+                break
+        setting = repairs.nearest(solver.world(beaten), [*rivals, mending])
+        world = solver.world(beaten).difference(setting) | {
+            name for name in setting if setting[name]
+        }
+        solver.solve(solver.pinning(world))
+        broken = encoding.falsified(beaten, levels[level])
+        mended = sorted(set(broken).difference(encoding.falsified(solver.model(), broken)))
+        spare = {index for below in levels[:level] for index in below}
+        return repairs.works(encoding, setting, query.verified, spare, mended[:1])
+
+
+def _descent(
+    solver: Solver, assumptions: list[int], model: Model, falsifying: list[list[int]]
+) -> Iterator[tuple[int, list[int], Model]]:
+    """For each level downward: assumptions that keep to a minimal falsified set, and a model."""
+    for level in reversed(range(len(falsifying))):
+        model = solver.least(assumptions, model, falsifying[level])
+        assumptions = assumptions + [-each for each in falsifying[level] if each not in model]
+        yield level, assumptions, model
+
+
+def _no_better(solver: Solver, rival: Model, falsifying: list[list[int]]) -> int:
+    """A literal for the worlds that tie with the rival on these levels, or lose to it."""
+    no_better = ALWAYS
+    for literals in falsifying:
+        more = solver.any_of([no_better, *(each for each in literals if each not in rival)])
+        no_better = solver.all_of([more, *(each for each in literals if each in rival)])
+    return no_better
