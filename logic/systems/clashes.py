@@ -67,7 +67,7 @@ class Ban:
 
 
 def widened(picks: Sequence[Pick], clash: Sequence[tuple[Rival, Fraction]]) -> Nogood:
-    """The nogood of a clash: weighted rivals that falsify no premise more often than their picks."""
+    """The nogood of a clash: weighted rivals that falsify nothing more often than their picks."""
     weights: defaultdict[Pick, Fraction] = defaultdict(Fraction)
     surplus: defaultdict[int, Fraction] = defaultdict(Fraction)
     for (pick, falsified), multiplier in clash:

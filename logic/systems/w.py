@@ -14,7 +14,7 @@ from amplia.logic.systems.preference import RefinementOfZ
 from amplia.logic.systems.repairs import Repairs
 
 # Most queries are settled in a few rounds, for less than one repair costs.
-_ROUNDS_WITHOUT_REPAIRS = 20
+_ROUNDS_WITHOUT_REPAIRS = 50
 
 
 class SystemW(RefinementOfZ):

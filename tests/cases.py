@@ -1,0 +1,109 @@
+"""Seeded random bases, as text for amplia and as sets of worlds for `definitions`."""
+
+import json
+import random
+from fractions import Fraction
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+
+import amplia
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "examples"
+INFOCF = ROOT.parent / "shared" / "data" / "infocf"
+LOWERS = [None, *map(Fraction, ["1", "0.99", "0.95", "0.9", "0.8", "2/3", "0.3"])]
+
+
+def recorded_answers():
+    """One parameter for each base in the outside data, or one that skips."""
+    path = INFOCF / "answers.jsonl"
+    if not path.exists():
+        return [pytest.param(None, marks=pytest.mark.skip(reason="the InfOCF data is absent"))]
+    records = map(json.loads, path.read_text().splitlines())
+    return [pytest.param(record, id=Path(record["base"]).stem) for record in records]
+
+
+class Case:
+    """A base of random formulas over a few atoms."""
+
+    def __init__(self, seed, atoms=3, premises=4, strict=0.12):
+        self.random, self.atoms = random.Random(seed), atoms
+        self.size = self.count_worlds()
+        self.everywhere = (1 << self.size) - 1
+        self.premises, self.lowers, lines = [], [], []
+        for _ in range(premises):
+            text, pair = self.conditional()
+            lower = self.random.choice(LOWERS)
+            if self.random.random() < strict:
+                text, pair, lower = text.replace("=>", "->"), (pair[0] & ~pair[1], 0), Fraction(1)
+            elif lower is not None:
+                text += f" >= {lower}"
+            lines.append(text)
+            self.premises.append(pair)
+            self.lowers.append(lower)
+        self.text = "\n".join(lines)
+        self.kb = amplia.parse(self.text)
+
+    def count_worlds(self):
+        return 1 << self.atoms
+
+    def formula(self, depth=2):
+        if depth == 0 or self.random.random() < 0.35:
+            index = self.random.randrange(self.atoms)
+            mask = sum(1 << world for world in range(self.size) if world >> index & 1)
+            return self.random.choice([(f"x{index}", mask), (f"!x{index}", self.everywhere ^ mask)])
+        (left, a), (right, b) = self.formula(depth - 1), self.formula(depth - 1)
+        meanings = {"&": a & b, "|": a | b, "->": ~a | b, "<->": ~(a ^ b)}
+        sign = self.random.choice(["&", "&", "&", "|", "|", "->", "<->"])
+        return f"({left} {sign} {right})", meanings[sign] & self.everywhere
+
+    def conditional(self):
+        (left, a), (right, b) = self.formula(), self.formula()
+        return f"{left} => {right}", (a, b)
+
+    def queries(self, count):
+        return [self.conditional() for _ in range(count)]
+
+    def world_number(self, world):
+        return sum(1 << int(name[1:]) for name in world)
+
+
+class CellCase(Case):
+    """A base of arbitrary sets over `atoms + 1` worlds: the first true atom, or none."""
+
+    def count_worlds(self):
+        return self.atoms + 1
+
+    def spelled(self, mask):
+        cells = [
+            " & ".join([*(f"!x{i}" for i in range(cell)), *[f"x{cell}"] * (cell < self.atoms)])
+            for cell in range(self.size)
+            if mask >> cell & 1
+        ]
+        return f"({' | '.join(cells) or 'false'})"
+
+    def formula(self):
+        mask = self.random.getrandbits(self.size)
+        mask |= self.random.getrandbits(self.size) * self.random.randrange(2)
+        return self.spelled(mask), mask
+
+
+def consistent_cases(seeds, **shape):
+    """Cases with exceptions in them: at least two finite ranks, and at most one infinite."""
+    for seed in seeds:
+        for attempt in range(1000):
+            case = Case(f"{seed}/{attempt}", **shape)
+            ranks = list(case.kb.ranks.values())
+            if 1 in ranks and ranks.count(None) <= 1:
+                yield case
+                break
+
+
+def pigeonhole(holes):
+    """A base that no solver refutes soon, but only where `hard` holds."""
+    pigeons = range(holes + 1)
+    lines = [f"hard -> {' | '.join(f'p{i}_{h}' for h in range(holes))}" for i in pigeons]
+    lines += [f"p{i}_{h} -> !p{j}_{h}" for h in range(holes) for i, j in combinations(pigeons, 2)]
+    return "\n".join(["bird => fly >= 0.9", *lines])
