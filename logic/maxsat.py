@@ -9,9 +9,6 @@ from amplia.logic.sat import ALWAYS, Model, Solver
 
 _LARGEST_CORE_TO_SHRINK = 30
 
-Term = int | tuple[int, int]
-"""A penalty's literal, or (c, k): at least k terms of core number c are true."""
-
 
 @dataclass(frozen=True)
 class Optimum:
@@ -26,20 +23,14 @@ class Optimum:
 class _Counter:
     """Counts the true literals of a core, as far as has been asked for."""
 
-    def __init__(self, solver: Solver, literals: list[int], weight: int, number: int) -> None:
+    def __init__(self, solver: Solver, literals: list[int], weight: int) -> None:
         self._solver = solver
-        self._number = number
         self._size = len(literals)
         self.weight = weight
         self._totalizer = ITotalizer(literals, ubound=1, top_id=solver.variables)
         solver.variables = self._totalizer.top_id
         self._allowed = 0
         self._copied = 0
-
-    @property
-    def term(self) -> Term:
-        """What the last excess stands for."""
-        return self._number, self._allowed + 1
 
     def next_excess(self) -> int | None:
         """Allow one more true literal, and give a literal that is true when there are yet more."""
@@ -61,15 +52,12 @@ def minimise(
     assumptions: Sequence[int],
     penalties: Iterable[tuple[int, int]],
     below: int | None = None,
-    trace: list[list[Term]] | None = None,
 ) -> Optimum | None:
     """Minimise the summed weights of the true literals among `penalties`, (literal, weight) pairs.
 
     Weights are not negative. The result is None if no model meets the assumptions, or if none
-    costs less than `below`. The cores behind the result are appended to `trace`.
+    costs less than `below`.
     """
-    trace = [] if trace is None else trace
-    terms: dict[int, Term] = {}
     weights: dict[int, int] = {}
     for literal, weight in penalties:
         if weight and literal != -ALWAYS:
@@ -79,12 +67,11 @@ def minimise(
     # Heavy penalties come first: a core that mixes heavy and light ones gains only the light.
     floor = max(weights.values(), default=0) // 2
     relaxed: list[_Counter] = []
-    cores: list[tuple[list[int], int, int]] = []
+    cores: list[tuple[list[int], int]] = []
     while below is None or cost < below:
         avoided = [-literal for literal, weight in weights.items() if weight > floor]
         if not solver.solve([*assumptions, *avoided]):
             core = _shrunk_core(solver, assumptions, set(avoided))
-            trace.append([terms.get(literal, literal) for literal in core])
             if not core:
                 return None
             least = min(weights[literal] for literal in core)
@@ -94,14 +81,13 @@ def minimise(
                 if literal in counters:
                     relaxed.append(counters.pop(literal))
             if len(core) > 1:
-                cores.append((core, least, len(trace) - 1))
+                cores.append((core, least))
         elif relaxed or cores:
             # Relaxing waits until no disjoint core is left, which keeps the cores small.
-            relaxed += [_Counter(solver, *core) for core in cores]
+            relaxed += [_Counter(solver, core, least) for core, least in cores]
             for counter in relaxed:
                 if (excess := counter.next_excess()) is not None:
                     weights[excess], counters[excess] = counter.weight, counter
-                    terms[excess] = counter.term
             relaxed, cores = [], []
         elif lighter := [weight for weight in weights.values() if 0 < weight <= floor]:
             floor = max(lighter) // 2

@@ -52,8 +52,11 @@ def _ceiling(base: Base, peak: Peak) -> Json:
         {"premise": base.statements[c.premise].label, "end": c.end, "multiplier": fraction_text(m)}
         for c, m in peak.multipliers.items()
     ]
-    cores = [[t if isinstance(t, int) else list(t) for t in core] for core in peak.cores]
-    return {"multipliers": multipliers, "cores": cores}
+    steps = [
+        {kind: [term if isinstance(term, int) else list(term) for term in terms]}
+        for kind, terms in peak.steps
+    ]
+    return {"multipliers": multipliers, "steps": steps}
 
 
 def _checked(base: Base, query: Conditional, claim: str, evidence: Json) -> Json:

@@ -13,6 +13,10 @@ from amplia.probability.tight.signs import Floats, Signs
 _PIVOTS_PER_SLICE = 500
 _MOST_SLICES = 200
 _PRIMAL_SIMPLEX = 4
+# With this much leeway in each constraint, the optimal multipliers are those with the least sum.
+# They involve few premises, which keeps MaxSAT easy and certificates short.
+_LEEWAY = 1e-7
+_TOLERANCE = 1e-10
 
 
 class FloatingProgram:
@@ -26,8 +30,10 @@ class FloatingProgram:
         highs.setOptionValue("presolve", "off")
         highs.setOptionValue("simplex_strategy", _PRIMAL_SIMPLEX)
         highs.setOptionValue("simplex_iteration_limit", _PIVOTS_PER_SLICE)
+        highs.setOptionValue("primal_feasibility_tolerance", _TOLERANCE)
+        highs.setOptionValue("dual_feasibility_tolerance", _TOLERANCE)
         none = np.empty(0, np.int32)
-        for limit in [0.0] * len(leasts) + [1.0]:
+        for limit in [_LEEWAY] * len(leasts) + [1.0]:
             highs.addRow(-highspy.kHighsInf, limit, 0, none, np.empty(0))
         self.objective = 0.0
         self.prices: Floats = np.zeros(len(leasts) + 1)
@@ -44,7 +50,7 @@ class FloatingProgram:
 
     def gains(self, signs: Signs) -> Floats:
         """How fast each of these worlds would raise the objective."""
-        gains: Floats = (signs[-1] > 0) - self.prices @ self.entries(signs)
+        gains: Floats = (signs[-1] > 0) - np.einsum("r,rw", self.prices, self.entries(signs))
         return gains
 
     def add(self, signs: Signs) -> None:

@@ -11,14 +11,14 @@ from amplia.logic.formula import TruthTable, World
 from amplia.probability.tight.climbing import Climb
 from amplia.probability.tight.constraints import Constraint, Constraints
 from amplia.probability.tight.floating import FloatingProgram
-from amplia.probability.tight.pricing import Cores, Summand, best_world
+from amplia.probability.tight.pricing import Pricing, Step, Summand
 from amplia.probability.tight.signs import Floats, Signs, best_columns, exact_column, signs_of
 from amplia.probability.tight.simplex import Simplex
 
 # These steer the floating-point search only. What it overlooks, the exact one finds.
-_NEGLIGIBLE = 1e-7
-_GRID = 2**40
-_TIE_BREAK = 1e-3
+_NEGLIGIBLE = 1e-9
+_GRID = 2**50
+_CLIMBS = (1e-3, 0), (0, 5)
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Peak:
     masses: dict[World, Fraction]
     """Masses that attain it. They sum to 1 over the worlds of the antecedent."""
     multipliers: dict[Constraint, Fraction]
-    cores: Cores
+    steps: list[Step]
     """They show that the multiplied constraints and the goal at `value` never sum to over 0."""
 
 
@@ -83,9 +83,9 @@ class Search:
         negligible = _NEGLIGIBLE * multipliers.max()
         starts = [self.worlds[index] for index in program.basic] or self.worlds
         # A world that also serves the constraints that have no price yet stays useful for longer.
-        for tie_break in (_TIE_BREAK, 0) if starts else ():
+        for tie_break, patience in _CLIMBS if starts else ():
             weights: Floats = multipliers + tie_break * multipliers.mean()
-            summits = climb.summits(starts, weights * (1 - leasts), weights * leasts)
+            summits = climb.summits(starts, weights * (1 - leasts), weights * leasts, patience)
             gains = program.gains(self._signs_in(summits))
             if gains.max() > negligible:
                 return [summits[index] for index in np.flatnonzero(gains > negligible)]
@@ -93,8 +93,7 @@ class Search:
             Summand(self._conditionals[row], _rounded(leasts[row]), _rounded(multipliers[row]))
             for row in np.flatnonzero(multipliers)
         ]
-        found = best_world(summands, self._certain, _rounded(negligible))
-        return [found] if isinstance(found, frozenset) else []
+        return Pricing(summands, self._certain, _rounded(negligible)).worlds()
 
     def _settle(self, basic: list[int], tight: list[int]) -> Peak:
         """Pivot in exact arithmetic from this basis, until MaxSAT shows that no world can help."""
@@ -106,7 +105,7 @@ class Search:
             value = simplex.objective
             masses = {self.worlds[entered[j]]: mass for j, mass in simplex.solution().items()}
             if value == 1:
-                return Peak(value, masses, {}, [])
+                return Peak(value, masses, {}, [("cover", [])])
             prices = simplex.prices()
             if better := best_columns(leasts, self._signs, prices, simplex.denominator):
                 entered.append(better[0])
@@ -119,10 +118,10 @@ class Search:
             }
             summands = [Summand(c.conditional, c.least, m) for c, m in multipliers.items()]
             goal = Summand(self._conditionals[-1], value, Fraction(1))
-            found = best_world([*summands, goal], self._certain)
-            if not isinstance(found, frozenset):
-                return Peak(value, masses if value else {}, multipliers, found)
-            self._admit([found])
+            pricing = Pricing([*summands, goal], self._certain)
+            if not (found := pricing.worlds()):
+                return Peak(value, masses if value else {}, multipliers, pricing.steps)
+            self._admit(found)
 
 
 def _rounded(number: float) -> Fraction:

@@ -34,14 +34,14 @@ from amplia.probability.tight.constraints import (
     penalised,
     possibility,
 )
-from amplia.probability.tight.cores import check_penalties
+from amplia.probability.tight.steps import check_steps
 
 FORMAT, VERSION = "amplia-tight-certificate", 1
 
 _EVIDENCE = {
     "interval": "lower upper",
-    "impossible": "distribution multipliers cores",
-    "conflict": "premises distributions multipliers cores",
+    "impossible": "distribution multipliers steps",
+    "conflict": "premises distributions multipliers steps",
 }
 _DENOMINATOR_BITS = math.ceil(limits.CERTIFICATE_NUMBER_LENGTH * math.log2(10))
 
@@ -118,7 +118,7 @@ class _Evidence:
         return TightClaim(self.base, self.query, conflict=tuple(self.base.labels(premises)))
 
     def _end(self, value: object, end: End) -> Fraction:
-        entry = fields(value, "bound distribution multipliers cores", "an end")
+        entry = fields(value, "bound distribution multipliers steps", "an end")
         bound = number(entry["bound"], "a bound")
         verified, possible = self._distribution(entry["distribution"], self.everything)
         require(possible > 0, "the distribution gives the antecedent probability 0")
@@ -173,12 +173,12 @@ class _Evidence:
             require(multiplier > 0, "a multiplier is not positive")
             summands.append((constraint.conditional, constraint.least, multiplier))
         summands.append((goal, ceiling, Fraction(1)))
-        # Over one denominator, the arithmetic of the cores needs no further division.
+        # Over one denominator, the arithmetic of the steps needs no further division.
         _, weights = _scaled(m * part for _, least, m in summands for part in (1 - least, least))
         formulas = [formula for conditional, *_ in summands for formula in penalised(conditional)]
         penalties = list(zip(formulas, map(Integer, weights), strict=True))
         total = Integer(sum(weights[::2]))
-        check_penalties(penalties, total, certain, entry["cores"], self.refuter)
+        check_steps(penalties, total, certain, entry["steps"], self.refuter)
 
 
 def _rational(value: Fraction) -> Rational:

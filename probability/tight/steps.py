@@ -1,0 +1,77 @@
+"""Confirming a proof that the penalties reach a total in every world. `ledger` has the rules."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sympy import Integer
+
+from amplia.logic import limits
+from amplia.logic.checker.classical import Refuter, refute
+from amplia.logic.checker.document import require, typed
+from amplia.logic.deadline import check_time
+from amplia.logic.formula import Formula, neg
+from amplia.probability.tight.ledger import Ledger, Term, gate
+
+
+def check_steps(
+    penalties: Sequence[tuple[Formula, Integer]],
+    total: Integer,
+    certain: Sequence[Formula],
+    steps: object,
+    refuter: Refuter,
+) -> None:
+    """Confirm that the true penalties weigh at least `total` wherever `certain` holds."""
+    ledger = Ledger(penalties, total)
+    reader = _StepReader(len(penalties), ledger.cores)
+    # A world that falls short escapes every cover, up to the first core that it misses, if any.
+    escapes: list[list[Formula]] = [[]]
+    misses: list[Formula] = []
+    for step in typed(steps, list, "steps"):
+        check_time()
+        kind, terms = reader.read(step)
+        false = [neg(ledger.formula(term)) for term in terms]
+        if kind == "cover":
+            is_heavy = sum(map(ledger.weight, terms), Integer(0)) >= ledger.missing
+            require(is_heavy, "a cover is too light, so the multipliers do not prove the bound")
+            escapes[-1].append(gate("or", false))
+        else:
+            require(terms, "a core is empty")
+            ledger.add_core(terms)
+            misses.append(gate("and", false))
+            escapes.append([])
+    while misses:
+        later = gate("and", escapes.pop())
+        escapes[-1].append(gate("or", [misses.pop(), later]))
+    refute([*certain, *escapes[0]], refuter, "the steps leave a case open")
+
+
+class _StepReader:
+    """Reads steps, and refuses them once their counts would take too many formulas."""
+
+    def __init__(self, penalties: int, cores: list[list[Term]]) -> None:
+        self._penalties, self._cores = penalties, cores
+        self._highest: dict[int, int] = {}
+        self._size = 0
+
+    def read(self, value: object) -> tuple[str, list[Term]]:
+        step = typed(value, dict, "a step")
+        require(list(step) in (["cover"], ["core"]), "a step must be one cover or one core")
+        [(kind, listed)] = step.items()
+        terms = [self._term(term) for term in typed(listed, list, f"a {kind}")]
+        require(len(set(terms)) == len(terms), f"a {kind} lists a term twice")
+        return kind, terms
+
+    def _term(self, value: Any) -> Term:
+        if type(value) is int:
+            require(0 <= value < self._penalties, "a step names a penalty that does not exist")
+            return value
+        parts = [typed(part, int, "a part of a term") for part in typed(value, list, "a term")]
+        require(len(parts) == 2, "a term is a position, or a core's number with a count")
+        core, count = parts
+        require(0 <= core < len(self._cores), "a term counts a core that does not precede it")
+        require(2 <= count <= len(self._cores[core]), "a term's count is out of range")
+        if (rise := count - self._highest.get(core, 0)) > 0:
+            self._highest[core] = count
+            self._size += rise * len(self._cores[core])
+            require(self._size <= limits.COUNTED_TERMS, "the steps count more than the limit allows")
+        return core, count
