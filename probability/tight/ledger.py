@@ -9,21 +9,22 @@ A proof follows a world that would fall short, and has two kinds of step.
 """
 
 from collections.abc import Sequence
-from typing import Generic, TypeVar
 
 from amplia.logic.deadline import check_time
-from amplia.logic.formula import FALSE, TRUE, Connective, Formula, compound
+from amplia.logic.formula import TRUE, Connective, Formula, compound
 
 Term = int | tuple[int, int]
 """A penalty by its position, or (c, k): at least k terms of core number c are true."""
-Weight = TypeVar("Weight", bound=int)
 
 
-class Ledger(Generic[Weight]):
-    """The weight of each term, and how much of the total is missing, after some cores."""
+class Ledger:
+    """The weight of each term, and how much of the total is missing, after some cores.
 
-    def __init__(self, penalties: Sequence[tuple[Formula, Weight]], total: Weight) -> None:
-        self.missing: int = total
+    Weights are integers: Python's in the search, and sympy's in the checker.
+    """
+
+    def __init__(self, penalties: Sequence[tuple[Formula, int]], total: int) -> None:
+        self.missing = total
         self.cores: list[list[Term]] = []
         self._penalties = [formula for formula, _ in penalties]
         self._weights: dict[Term, int] = dict(enumerate(weight for _, weight in penalties))
@@ -68,12 +69,10 @@ def _at_least(terms: list[Formula], highest: int) -> list[Formula]:
         check_time()
         shares = range(max(0, count - len(right) + 1), min(count, len(left) - 1) + 1)
         ways = ([part for part in (left[k], right[count - k]) if part is not TRUE] for k in shares)
-        counts.append(gate("or", [gate("and", way) for way in ways]))
+        counts.append(_gate("or", [_gate("and", way) for way in ways]))
     return counts
 
 
-def gate(op: Connective, parts: Sequence[Formula]) -> Formula:
+def _gate(op: Connective, parts: Sequence[Formula]) -> Formula:
     """Like `conj` or `disj`, but it splices nothing in, so that each part keeps its variable."""
-    if len(parts) > 1:
-        return compound(op, tuple(parts))
-    return parts[0] if parts else TRUE if op == "and" else FALSE
+    return compound(op, tuple(parts)) if len(parts) > 1 else parts[0]

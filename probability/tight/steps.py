@@ -6,11 +6,11 @@ from typing import Any
 from sympy import Integer
 
 from amplia.logic import limits
-from amplia.logic.checker.classical import Refuter, refute
+from amplia.logic.checker.classical import Clauses, Refuter, clauses_of, is_refutation
 from amplia.logic.checker.document import require, typed
 from amplia.logic.deadline import check_time
-from amplia.logic.formula import Formula, neg
-from amplia.probability.tight.ledger import Ledger, Term, gate
+from amplia.logic.formula import Formula
+from amplia.probability.tight.ledger import Ledger, Term
 
 
 def check_steps(
@@ -23,26 +23,36 @@ def check_steps(
     """Confirm that the true penalties weigh at least `total` wherever `certain` holds."""
     ledger = Ledger(penalties, total)
     reader = _StepReader(len(penalties), ledger.cores)
-    # A world that falls short escapes every cover, up to the first core that it misses, if any.
-    escapes: list[list[Formula]] = [[]]
-    misses: list[Formula] = []
+    read: list[tuple[str, list[Formula]]] = []
     for step in typed(steps, list, "steps"):
         check_time()
         kind, terms = reader.read(step)
-        false = [neg(ledger.formula(term)) for term in terms]
+        read.append((kind, list(map(ledger.formula, terms))))
         if kind == "cover":
             is_heavy = sum(map(ledger.weight, terms), Integer(0)) >= ledger.missing
             require(is_heavy, "a cover is too light, so the multipliers do not prove the bound")
-            escapes[-1].append(gate("or", false))
         else:
             require(terms, "a core is empty")
             ledger.add_core(terms)
-            misses.append(gate("and", false))
-            escapes.append([])
-    while misses:
-        later = gate("and", escapes.pop())
-        escapes[-1].append(gate("or", [misses.pop(), later]))
-    refute([*certain, *escapes[0]], refuter, "the steps leave a case open")
+    clauses = _escape(certain, read)
+    require(is_refutation(clauses, refuter(clauses)), "the steps leave a case open")
+
+
+def _escape(certain: Sequence[Formula], steps: list[tuple[str, list[Formula]]]) -> Clauses:
+    """Clauses for a world that escapes every cover, up to the first core that it misses, if any."""
+    terms = list(dict.fromkeys(term for _, terms in steps for term in terms))
+    clauses, size, atoms = clauses_of([*certain, *terms])
+    # The last clauses assert the terms, which are only to be defined.
+    literals = {term: clauses.pop()[0] for term in reversed(terms)}
+    reached = 1
+    for kind, members in steps:
+        if kind == "cover":
+            clauses.append([-reached, *(-literals[term] for term in members)])
+        else:
+            size += 1
+            clauses += [[-reached, size, -literals[term]] for term in members]
+            reached = size
+    return Clauses(clauses, size, atoms)
 
 
 class _StepReader:
