@@ -12,11 +12,16 @@ from amplia.logic.formula import TruthTable, World
 from amplia.logic.notation import KB, probability_text, world_text
 from amplia.logic.proofs.record import number_json
 from amplia.probability.tight.constraints import ENDS, End
-from amplia.probability.tight.program import Interval, distribution_of, program_of
+from amplia.probability.tight.program import (
+    Interval,
+    distribution_json,
+    distribution_of,
+    program_of,
+)
 from amplia.tables import escape, html_table, text_table
 
 if TYPE_CHECKING:
-    from amplia.probability.tight.symbolic import SymbolicBounds
+    from amplia.symbolic import SymbolicBounds
 
 _MOST_ATOMS_IN_FULL = 12
 _IMPOSSIBLE = "the premises give the antecedent probability 0"
@@ -56,10 +61,10 @@ class Bounds:
 
     def symbolic(self) -> "SymbolicBounds":
         """Each end as a sympy formula in the premises' probabilities, with its conditions."""
-        from amplia.probability.tight.symbolic import symbolic_bounds
+        from amplia.symbolic import SymbolicBounds
 
         self._interval("formula")
-        return symbolic_bounds(self.base, self.query.conditional)
+        return SymbolicBounds(self.base, self.query.conditional)
 
     def status(self, bound: Fraction) -> Literal["guaranteed", "possible", "impossible"]:
         """Whether the probability is at least `bound` in every distribution, in some, or in none.
@@ -90,14 +95,18 @@ class Bounds:
             rows.append([probability_text(probability), effect, text])
         return ["probability", "query", "world" if in_full else "true atoms"], rows
 
-    def to_dict(self) -> dict[str, Any]:
-        """The interval as `bounds --json` gives it."""
-        return {
+    def to_dict(self, distributions: bool = False) -> dict[str, Any]:
+        """The interval as `bounds --json` gives it, on request with a distribution for each end."""
+        result: dict[str, Any] = {
             "query": str(self.query),
             "lower": number_json(self.lower),
             "upper": number_json(self.upper),
             "ignored": list(self.ignored),
         }
+        if distributions:
+            peaks = self._found.peaks.items() if isinstance(self._found, Interval) else ()
+            result["distributions"] = {end: distribution_json(peak) for end, peak in peaks} or None
+        return result
 
     def _interval(self, wanted: str) -> Interval:
         if not isinstance(self._found, Interval):

@@ -7,6 +7,7 @@ import warnings
 import typer
 
 from amplia.cli.ask import ask
+from amplia.cli.bounds import bounds
 from amplia.cli.check import check
 from amplia.cli.closure import closure
 from amplia.cli.convert import convert
@@ -25,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (ask, rank, closure, convert, prove, check, report):
+for command in (ask, rank, closure, convert, prove, check, bounds, report):
     app.command()(command)
 app.command()(score)
 app.add_typer(study, name="study")

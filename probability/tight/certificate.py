@@ -5,7 +5,7 @@ from amplia.logic.formula import TRUE
 from amplia.logic.notation import fraction_text
 from amplia.logic.proofs.record import Json, Record, SolverRefuter
 from amplia.probability.tight.constraints import ENDS, possibility
-from amplia.probability.tight.program import Interval, Program, distribution_of
+from amplia.probability.tight.program import Interval, Program, distribution_json
 from amplia.probability.tight.search import Peak
 from amplia.probability.tight.verify import FORMAT, VERSION, check_certificate
 
@@ -15,7 +15,7 @@ def interval_certificate(base: Base, query: Conditional, interval: Interval) -> 
     ends: Json = {
         end: {
             "bound": fraction_text(interval.bound(end)),
-            "distribution": _distribution(interval.peaks[end]),
+            "distribution": distribution_json(interval.peaks[end]),
             **_ceiling(base, interval.peaks[end]),
         }
         for end in ENDS
@@ -25,7 +25,7 @@ def interval_certificate(base: Base, query: Conditional, interval: Interval) -> 
 
 def impossibility_certificate(base: Base, query: Conditional, zero: Peak, feasible: Peak) -> Json:
     """That the premises can be met, but only with probability 0 on the antecedent."""
-    evidence = {"distribution": _distribution(feasible), **_ceiling(base, zero)}
+    evidence = {"distribution": distribution_json(feasible), **_ceiling(base, zero)}
     return _checked(base, query, "impossible", evidence)
 
 
@@ -34,17 +34,10 @@ def conflict_certificate(base: Base, conflict: list[int]) -> Json:
     rests = ([index for index in conflict if index != spared] for spared in conflict)
     evidence = {
         "premises": base.labels(conflict),
-        "distributions": [_distribution(Program(base, rest).feasibility) for rest in rests],
+        "distributions": [distribution_json(Program(base, rest).feasibility) for rest in rests],
         **_ceiling(base, Program(base, conflict).feasibility),
     }
     return _checked(base, possibility(TRUE), "conflict", evidence)
-
-
-def _distribution(peak: Peak) -> list[Json]:
-    return [
-        {"world": sorted(world), "probability": fraction_text(probability)}
-        for world, probability in distribution_of(peak)
-    ]
 
 
 def _ceiling(base: Base, peak: Peak) -> Json:

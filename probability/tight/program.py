@@ -10,6 +10,8 @@ from amplia.logic.base import Base, Conditional, Statement
 from amplia.logic.deadline import check_time
 from amplia.logic.encoding import Encoding
 from amplia.logic.formula import TRUE, Formula, TruthTable, World
+from amplia.logic.notation import fraction_text
+from amplia.logic.proofs.record import Json
 from amplia.logic.support import Attempt, minimal
 from amplia.probability.tight.constraints import Constraints, End, goal_of, possibility
 from amplia.probability.tight.search import Peak, Search
@@ -152,3 +154,11 @@ def distribution_of(peak: Peak) -> list[tuple[World, Fraction]]:
     total = sum(peak.masses.values())
     ordered = sorted(peak.masses.items(), key=lambda item: (-item[1], sorted(item[0])))
     return [(world, mass / total) for world, mass in ordered]
+
+
+def distribution_json(peak: Peak) -> list[Json]:
+    """The same as certificates and `--json` give it."""
+    return [
+        {"world": sorted(world), "probability": fraction_text(probability)}
+        for world, probability in distribution_of(peak)
+    ]

@@ -53,7 +53,7 @@ class Simplex:
         """The dual value of each tight row, times the denominator."""
         return {row: column[-1] for row, column in self._inverse.items()}
 
-    def optimise(self, ceiling: int) -> None:
+    def optimise(self, ceiling: int | None = None) -> None:
         """Reach the optimum over the present columns, or a solution that is worth `ceiling`."""
         while True:
             # While a basic variable is negative, raising it takes the place of the objective.

@@ -83,5 +83,7 @@ class _StepReader:
         if (rise := count - self._highest.get(core, 0)) > 0:
             self._highest[core] = count
             self._size += rise * len(self._cores[core])
-            require(self._size <= limits.COUNTED_TERMS, "the steps count more than the limit allows")
+            require(
+                self._size <= limits.COUNTED_TERMS, "the steps count more than the limit allows"
+            )
         return core, count

@@ -1,0 +1,81 @@
+"""`amplia bounds`."""
+
+import json
+from typing import Annotated, Any
+
+import typer
+
+from amplia.cli.loading import open_base
+from amplia.cli.options import BaseFile, Block, Json, QueryText, Timeout
+from amplia.cli.terminal import alarm, print_json, progress
+from amplia.files import check_output, write_whole
+from amplia.logic.errors import Unsatisfiable
+from amplia.logic.limits import SYMBOLIC_PREMISES
+from amplia.tables import text_table
+
+
+def bounds(
+    file: BaseFile,
+    query: QueryText,
+    symbolic: Annotated[
+        bool,
+        typer.Option(
+            "--symbolic",
+            help=f"Also give each end as a formula, for up to {SYMBOLIC_PREMISES} premises.",
+        ),
+    ] = False,
+    distributions: Annotated[
+        bool, typer.Option("--distributions", help="Also show a distribution for each end.")
+    ] = False,
+    certificate: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Write the evidence as JSON, for 'amplia check'."),
+    ] = None,
+    as_json: Json = False,
+    block: Block = None,
+    timeout: Timeout = None,
+) -> None:
+    """Give the exact range of a query's probability.
+
+    The range is over all distributions that meet the premises and give the query's antecedent a
+    positive probability. Defaults without a number constrain nothing.
+
+    \b
+    Example:
+      amplia bounds examples/birds.kb "bird => fly & wings" --symbolic
+    """
+    from amplia.probability.tight.constraints import ENDS
+
+    check_output(certificate, file)
+    with alarm(timeout):
+        kb = open_base(file, block)
+        asked = kb.query(query)
+        if symbolic:
+            from amplia.probability.tight.symbolic import parameters_of
+
+            parameters_of(kb.base)  # A base that is too large is refused before any work.
+        with progress("Bounding", None):
+            try:
+                found = kb.bounds(asked)
+            except Unsatisfiable as error:
+                if certificate is not None:
+                    _save(certificate, error.certificate())
+                raise
+            is_possible = found.lower is not None
+            formulas = found.symbolic() if symbolic and is_possible else None
+            if certificate is not None:
+                _save(certificate, found.certificate())
+    shown = ENDS if distributions and is_possible else ()
+    if as_json:
+        result = found.to_dict(distributions=distributions)
+        print_json(result | ({"symbolic": formulas and formulas.to_dict()} if symbolic else {}))
+        return
+    print(found)
+    if formulas:
+        print(f"\n{formulas}")
+    for end in shown:
+        print(f"\nThe {end} end is attained by:\n{text_table(*found.distribution_table(end))}")
+
+
+def _save(path: str, certificate: dict[str, Any]) -> None:
+    write_whole(path, json.dumps(certificate, separators=(",", ":")) + "\n")
