@@ -11,7 +11,14 @@ from amplia.answers import Answers
 from amplia.checking import check
 from amplia.grammar.queries import Query
 from amplia.knowledge import KnowledgeBase, load, load_queries, parse, parse_queries
-from amplia.logic.errors import AmpliaError, AmpliaWarning, CheckError, InputError, OutOfTime
+from amplia.logic.errors import (
+    AmpliaError,
+    AmpliaWarning,
+    CheckError,
+    InputError,
+    OutOfTime,
+    Unsatisfiable,
+)
 
 __all__ = [
     "AmpliaError",
@@ -23,6 +30,7 @@ __all__ = [
     "KnowledgeBase",
     "OutOfTime",
     "Query",
+    "Unsatisfiable",
     "check",
     "load",
     "load_queries",

@@ -141,7 +141,9 @@ class Answer:
     def cells(self) -> dict[str, str]:
         """The answer as a row of a table, by column."""
         system, bound = system_class(self.system), self.bound
-        status = [system.promise] if bound is not None and system.promise else []
+        status = (
+            [self.tight_status or system.promise] if bound is not None and system.promise else []
+        )
         status += ["inconsistent base"] * self.inconsistent
         return {
             "query": str(self.query),
@@ -149,8 +151,7 @@ class Answer:
             "follows": {True: "yes", False: "no", None: "unknown"}[self._entailed],
             "bound": "" if bound is None else probability_text(bound),
             "status": ", ".join(status),
-            "tight": interval_text(self.tight) if self.tight else "",
-            "so the bound is": self.tight_status or "",
+            "tight interval": interval_text(self.tight) if self.tight else "",
             "estimate": f"~{self.estimated.value:.2f}" if self.estimated else "",
             "premises": ", ".join(self.premises),
         }
@@ -173,4 +174,4 @@ def interval_text(tight: "Bounds") -> str:
     """A tight interval in one cell."""
     if tight.lower is None or tight.upper is None:
         return "impossible antecedent"
-    return f"{probability_text(tight.lower)} to {probability_text(tight.upper)}"
+    return " to ".join(map(probability_text, dict.fromkeys((tight.lower, tight.upper))))

@@ -24,7 +24,7 @@ _MEANINGS = {
     "guaranteed": "the bound holds in every distribution that meets the premises.",
     "assumed": "the bound rests on default assumptions, and can be false.",
     "possible": "the bound holds in some distributions that meet the premises, but not in all.",
-    "impossible": "the bound fails in every distribution that meets the premises.",
+    "impossible": "the premises rule the bound out, unless the antecedent has probability 0.",
     "estimate": "Z's bound, lowered as simulations suggest. It is no guarantee.",
     "inconsistent base": "it entails everything by definition, in every system but O. "
     "`amplia rank` names the conflict.",
@@ -86,12 +86,12 @@ class Answers(list[Answer]):
         """What the words in the table mean."""
         words = {"estimate" for answer in self if answer.estimated}
         for cells in map(Answer.cells, self):
-            words.update(cells["status"].split(", "), [cells["so the bound is"]])
+            words.update(cells["status"].split(", "))
         return [f"{word}: {meaning}" for word, meaning in _MEANINGS.items() if word in words]
 
     def _table(self) -> tuple[list[str], list[list[str]]]:
         rows = [
-            answer.cells() | ({"query": "", "tight": ""} if position else {})
+            answer.cells() | ({"query": "", "tight interval": ""} if position else {})
             for group in self.by_query()
             for position, answer in enumerate(group)
         ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from pysat.solvers import Glucose3
+from pysat.solvers import Glucose3, Minisat22
 
 from amplia.logic.deadline import check_time
 from amplia.logic.formula import FALSE, TRUE, Formula, World, atom, bottom_up, conjuncts
@@ -18,11 +18,12 @@ _PROPAGATIONS_PER_SLICE = 500_000
 
 
 class Solver:
-    """Glucose, with a literal for each formula that it has been shown."""
+    """A solver with a literal for each formula that it has been shown."""
 
     def __init__(self, with_proof: bool = False) -> None:
-        self._glucose = Glucose3(with_proof=with_proof)
-        self.add = self._glucose.add_clause
+        # MiniSat writes no proofs, but Glucose looks at its budget only when it restarts.
+        self._engine = Glucose3(with_proof=True) if with_proof else Minisat22()
+        self.add = self._engine.add_clause
         """Add a clause, given as a list of literals."""
         self.add([ALWAYS])
         self.variables = self._declared = 1
@@ -89,15 +90,15 @@ class Solver:
     def solve(self, assumptions: Iterable[int] = ()) -> bool:
         """Whether the clauses have a model in which the assumptions hold."""
         distinct = _distinct(assumptions)
-        glucose = self._glucose
+        engine = self._engine
         if self._declared < self.variables:
             # A model leaves out variables beyond the last that a clause has mentioned.
             self._declared = self.variables
             self.add([ALWAYS, self.variables])
         while True:
             check_time()
-            glucose.prop_budget(_PROPAGATIONS_PER_SLICE)
-            status: bool | None = glucose.solve_limited(distinct, expect_interrupt=True)
+            engine.prop_budget(_PROPAGATIONS_PER_SLICE)
+            status: bool | None = engine.solve_limited(distinct, expect_interrupt=True)
             if status is not None:
                 return status
 
@@ -115,19 +116,19 @@ class Solver:
 
     def plainly_refutes(self, assumptions: Iterable[int]) -> bool:
         """Whether unit propagation alone refutes the assumptions. It learns no clause."""
-        return not self._glucose.propagate(_distinct(assumptions))[0]
+        return not self._engine.propagate(_distinct(assumptions))[0]
 
     def prefer(self, literals: Sequence[int]) -> None:
         """Try these literals first in the next search. Of two that clash, the later wins."""
-        self._glucose.set_phases(literals)
+        self._engine.set_phases(literals)
 
     def model(self) -> Model:
         """The model that the last `solve` found."""
-        return frozenset(self._glucose.get_model())
+        return frozenset(self._engine.get_model())
 
     def core(self) -> list[int]:
         """Assumptions that suffice for the last `solve` to fail."""
-        return self._glucose.get_core() or []
+        return self._engine.get_core() or []
 
     def world(self, model: Model) -> World:
         """The atoms that are true in a model."""
@@ -139,7 +140,7 @@ class Solver:
 
     def proof(self) -> list[str]:
         """The lines of the DRUP proof, for a solver made `with_proof`."""
-        return list(self._glucose.get_proof())
+        return list(self._engine.get_proof())
 
 
 def _distinct(assumptions: Iterable[int]) -> list[int]:

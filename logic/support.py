@@ -68,7 +68,7 @@ def _lightest(weights: Mapping[int, int], best: list[int], cap: int, oracle: Ora
     """Improve on `best` by implicit hitting sets. Weights from `cap` up all count the same."""
     free = [index for index, weight in weights.items() if not weight]
     costly = sorted((index for index, weight in weights.items() if weight), key=weights.__getitem__)
-    chosen = [index for index in best if weights[index]]
+    chosen: list[int] = []
     demands: list[list[int]] = []
     while True:
         attempt = oracle(free + chosen, costly)

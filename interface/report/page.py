@@ -112,11 +112,15 @@ def _unfolding(summary: str, content: str) -> str:
     return f"<details><summary>{escape(summary)}</summary>{_scrolling(content)}</details>"
 
 
+def _kind(cells: dict[str, str]) -> str:
+    """The worth of the answer's bound, or else its verdict, as a CSS class."""
+    return cells["status"].partition(",")[0] if cells["bound"] else cells["follows"]
+
+
 def _cell(answer: Answer) -> str:
     cells = answer.cells()
-    kind = "guaranteed" if answer.guaranteed else "assumed" if cells["bound"] else cells["follows"]
     text = escape(f"≥ {cells['bound']}" if cells["bound"] else cells["follows"])
-    return f'<td class="{kind}">{text}<small>{escape(cells["status"])}</small></td>'
+    return f'<td class="{_kind(cells)}">{text}<small>{escape(cells["status"])}</small></td>'
 
 
 def _chart(group: list[Answer]) -> str:
@@ -136,8 +140,8 @@ def _chart(group: list[Answer]) -> str:
         rows.append(row("tight", band, interval_text(tight)))
     for answer in group:
         if answer.bound is not None:
-            cells, status = answer.cells(), answer.tight_status
-            kind = status or cells["status"].partition(",")[0]
+            cells = answer.cells()
+            kind = _kind(cells)
             mark = f'<i class="mark {kind}" style="left:{at(answer.bound)}"></i>'
             rows.append(row(cells["system"], band + mark, f"≥ {cells['bound']}, {kind}"))
     scale = '<b></b><span class="scale"><i>0</i><i>1/2</i><i>1</i></span><span></span>'

@@ -16,6 +16,9 @@ from amplia.logic.systems.o import SystemO
 if TYPE_CHECKING:
     import networkx
 
+# The goals that the search may try, by the size of the formulas: most where a person might read on.
+_SEARCH_BUDGETS = ((40, 20_000), (150, 2_000))
+
 
 def derive(reasoner: Reasoner, query: Conditional, system: str, premises: list[int]) -> list[Step]:
     """Derive the query in O or P from a minimal set of premises that suffices."""
@@ -29,15 +32,16 @@ def derive(reasoner: Reasoner, query: Conditional, system: str, premises: list[i
         steps = numbered(construction.in_o(null, chosen), query)
     else:
         steps = numbered(construction.in_p(), query)
-    is_readable = sum(map(semantics.size, formulas)) <= search.LARGEST_SIZE
-    if not (semantics.table and is_readable and len(premises) <= search.MOST_PREMISES):
+    size = sum(map(semantics.size, formulas))
+    budget = next((goals for largest, goals in _SEARCH_BUDGETS if size <= largest), 0)
+    if not (semantics.table and budget and len(premises) <= search.MOST_PREMISES):
         return steps
     strict = {i: f for i in premises if (f := base.statements[i].strict) and f.op == "implies"}
     # A strict A -> B is mostly used as the default A => B, a lemma too long to find on the way.
     for lemmas in ({}, strict) if strict else ({},):
         writer = Writer(base, premises)
         finder = search.Search(
-            writer, semantics, semantics.table, O_RULES if system == "o" else P_RULES
+            writer, semantics, semantics.table, O_RULES if system == "o" else P_RULES, budget
         )
         given = dict(writer.premises)
         for index, formula in lemmas.items():

@@ -25,9 +25,7 @@ from amplia.logic.proofs.lines import Line, Writer
 from amplia.logic.proofs.semantics import Semantics, both, either
 
 MOST_PREMISES = 6
-LARGEST_SIZE = 150
 _LONGEST = 24
-_WORK = 20_000
 _MOST_PARTS_TO_SPLIT_FREELY = 4
 
 _Pair = tuple[Formula, Formula]
@@ -48,25 +46,30 @@ class Search:
     """Looks for one derivation with the given rules."""
 
     def __init__(
-        self, writer: Writer, semantics: Semantics, table: TruthTable, rules: tuple[str, ...]
+        self,
+        writer: Writer,
+        semantics: Semantics,
+        table: TruthTable,
+        rules: tuple[str, ...],
+        budget: int,
     ) -> None:
         self.writer, self.table, self.rules = writer, table, rules
         self.entails, self.simplified = semantics.entails, semantics.simplified
         self._goals: dict[_Pair, _Goal | None] = {}
-        self._work = 0
+        self._work, self._budget = 0, budget
 
     def shortest(self, query: Conditional, given: list[Line], below: int) -> Line | None:
         """A derivation with fewer lines than `below`, where each given line counts as one."""
         self._goals, self._work = {}, 0
         goal = self._goal(query.sides, given)
-        while goal and goal.least < min(below, _LONGEST) and self._work < _WORK:
+        while goal and goal.least < min(below, _LONGEST) and self._work < self._budget:
             if self._solve(goal, goal.least, ""):
                 return self._written(goal)
         return None
 
     def _solve(self, goal: _Goal, limit: int, above: str) -> bool:
         """Find a derivation of at most `limit` lines, or raise the goal's `least` above that."""
-        while not goal.solution and goal.least <= limit and self._work < _WORK:
+        while not goal.solution and goal.least <= limit and self._work < self._budget:
             if goal.moves is None:
                 goal.moves = self._moves(goal)
             length = goal.least

@@ -14,6 +14,7 @@ from amplia.logic.sat import Model, Solver
 from amplia.logic.support import Attempt, Support, minimal
 from amplia.logic.systems.p import SystemP
 from amplia.logic.systems.system import Account, System
+from amplia.logic.systems.z import SystemZ
 
 
 class Cover(NamedTuple):
@@ -34,8 +35,9 @@ class SystemO(System):
     promise = "guaranteed"
 
     def entails(self, query: Conditional) -> bool:
-        p = SystemP(self.reasoner)
-        return p.entails(query) and self.cover(query, p.relevant(query)).chosen is not None
+        if not SystemP(self.reasoner).entails(query):
+            return False
+        return self.cover(query, SystemZ(self.reasoner).kept(query)).chosen is not None
 
     def support(self, query: Conditional) -> Support:
         def attempt(premises: list[int], others: list[int]) -> Attempt:
@@ -46,7 +48,7 @@ class SystemO(System):
             return attempt([index for index, lower in lowers.items() if lower >= floor], [])
 
         statements = self.reasoner.base.statements
-        relevant = SystemP(self.reasoner).relevant(query)
+        relevant = SystemZ(self.reasoner).kept(query)
         lowers = {i: lower for i in relevant if (lower := statements[i].lower) is not None}
         floors = sorted({Fraction(1), *lowers.values()}, reverse=True)
         best = bisect_left(floors, True, key=lambda floor: at_least(floor).suffices)
@@ -55,10 +57,10 @@ class SystemO(System):
         return Support(minimal(at_least(floors[best]).premises, attempt), floors[best])
 
     def account(self, query: Conditional) -> Account | None:
-        p, base = SystemP(self.reasoner), self.reasoner.base
-        if not p.entails(query):
+        base = self.reasoner.base
+        if not SystemP(self.reasoner).entails(query):
             return None
-        _, fitting, chosen, uncovered = self.cover(query, p.relevant(query))
+        _, fitting, chosen, uncovered = self.cover(query, SystemZ(self.reasoner).kept(query))
         if chosen is not None:
             return None
         if uncovered is not None:

@@ -1,25 +1,24 @@
 """System P.
 
-A query follows when some premises are verified only where it is (unless one of them is falsified),
-and one of them is falsified wherever it is. Such sets are closed under union, so the largest is
-found by peeling off premises that can be verified elsewhere.
+A query follows when some premises between them are falsified wherever it is, and each of them can
+be verified outside its antecedent only by falsifying another. A premise that can be verified there
+freely is of no use, and is peeled off.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from amplia.logic.base import Conditional
 from amplia.logic.formula import World
 from amplia.logic.sat import Model
-from amplia.logic.support import Attempt, Oracle, Support, best_sum
+from amplia.logic.support import Attempt, Support, best_sum
 from amplia.logic.systems.system import System
 from amplia.logic.systems.z import SystemZ
 
+if TYPE_CHECKING:
+    from amplia.logic.reasoner import Reasoner
 
-class Peeling(NamedTuple):
-    """The premises that are left, and for a "no" a ranking of models that rejects the query."""
-
-    premises: list[int]
-    countermodel: list[Model] | None
+_QUERY = -1
 
 
 class SystemP(System):
@@ -30,57 +29,107 @@ class SystemP(System):
         rank, entailed = SystemZ(self.reasoner).standing(query)
         if rank is None or not entailed:
             return entailed
-        return self.peel(query, self.reasoner.partition.kept(rank)).countermodel is None
-
-    def relevant(self, query: Conditional) -> list[int]:
-        """Every premise that a derivation of this entailed query can use."""
-        rank = SystemZ(self.reasoner).standing(query).rank
-        return self.peel(query, self.reasoner.partition.kept(rank)).premises
+        kept = self.reasoner.partition.kept(rank)
+        return _Peeler(self.reasoner, query, kept)(kept, []).suffices
 
     def support(self, query: Conditional) -> Support:
-        return best_sum(self.reasoner.base, self.relevant(query), self._oracle(query))
+        kept = SystemZ(self.reasoner).kept(query)
+        return best_sum(self.reasoner.base, kept, _Peeler(self.reasoner, query, kept))
 
     def countermodel(self, query: Conditional) -> list[World] | None:
         """Worlds, most normal first, whose ranking accepts every premise and not the query."""
         partition, solver = self.reasoner.partition, self.reasoner.encoding.solver
         rank = SystemZ(self.reasoner).standing(query).rank
-        if rank is None or (models := self.peel(query, partition.kept(rank)).countermodel) is None:
+        peeler = _Peeler(self.reasoner, query, kept := partition.kept(rank))
+        if peeler(kept, []).suffices:
             return None
         below = [world for level in partition.witnesses[:rank] for world, _ in level]
         rest = [world for level in partition.witnesses[rank:] for world, _ in level]
-        return [*below, *map(solver.world, models), *rest]
+        return [*below, *map(solver.world, peeler.models), *rest]
 
-    def peel(self, query: Conditional, premises: list[int]) -> Peeling:
-        """Decide the query from these premises alone."""
-        encoding, statements = self.reasoner.encoding, self.reasoner.base.statements
-        solver = encoding.solver
-        falsifying = solver.literals(query.falsified)
-        verifying = solver.literal(query.verified)
-        models: list[Model] = []
+
+class _Peeler:
+    """Decides one query from any subset of some premises.
+
+    What the solver finds for one subset serves the next, so it is kept. Sets are bit masks.
+    """
+
+    def __init__(self, reasoner: "Reasoner", query: Conditional, premises: list[int]) -> None:
+        self._encoding, self._premises = reasoner.encoding, premises
+        self._statements = reasoner.base.statements
+        self._exception = self._encoding.solver.literals(query.falsified)
+        self._outside = -self._encoding.solver.literal(query.antecedent)
+        self.models: list[Model] = []
+        self._peeling: list[tuple[int, int]] = []
+        """For each known world outside the antecedent, the premises it verifies and falsifies."""
+        self._exceptions: list[int] = []
+        """For each known world that falsifies the query, the premises it falsifies."""
+        self._reasons: dict[int, list[tuple[int, list[int]]]] = {}
+        """For the query and for premises, sets that rule out such a world, as masks and lists."""
+
+    def __call__(self, premises: list[int], others: list[int]) -> Attempt:
+        given = _mask(premises)
         while True:
-            holding = encoding.holding(premises)
-            if solver.solve(holding + falsifying):
-                return Peeling(premises, [*models, solver.model()])
-            defaults = [index for index in premises if not statements[index].strict]
-            found = encoding.tolerated(defaults, [*holding, -verifying])
-            if not found:
-                return Peeling(premises, None)
-            models += (model for model, _ in found)
-            peeled = {index for _, verified in found for index in verified}
-            premises = [index for index in premises if index not in peeled]
+            left, rejected = self._peel(given)
+            if rejected is not None:
+                return Attempt(False, [index for index in others if rejected >> index & 1])
+            if (needed := self._needed(premises, left)) is not None:
+                return Attempt(True, needed)
 
-    def _oracle(self, query: Conditional) -> Oracle:
-        encoding = self.reasoner.encoding
+    def _peel(self, left: int) -> tuple[int, int | None]:
+        """What the known worlds leave, and if they make a countermodel, the premises it rejects."""
+        accepted = rejected = 0
+        while True:
+            before = accepted
+            # Worlds that reject nothing new come first, to keep the rejected few.
+            for verified, falsified in self._peeling:
+                if not falsified & ~(accepted | rejected):
+                    accepted |= verified & ~rejected
+            left &= ~accepted
+            if accepted != before:
+                continue
+            final = [each for each in self._exceptions if not each & left]
+            usable = final or [f for v, f in self._peeling if v & left and not f & left]
+            if not usable:
+                return left, None
+            rejected = min((rejected | each & ~accepted for each in usable), key=int.bit_count)
+            if final:
+                return left, rejected
 
-        def is_rejected(index: int, ranking: list[Model]) -> bool:
-            antecedent = encoding.antecedents[index]
-            first = next((model for model in ranking if model.issuperset(antecedent)), None)
-            return first is not None and encoding.consequents[index] not in first
+    def _needed(self, premises: list[int], left: int) -> list[int] | None:
+        """Premises among those left that suffice; or None, once another world has been found."""
+        encoding, solver = self._encoding, self._encoding.solver
+        holding: dict[int, int] = {}
+        needed, seen = [_QUERY], set()
+        for item in needed:
+            reasons = self._reasons.setdefault(item, [])
+            reason = next((listed for mask, listed in reasons if not mask & ~left), None)
+            if reason is None:
+                holding = holding or {-encoding.falsifying[i]: i for i in premises if left >> i & 1}
+                case = (
+                    self._exception
+                    if item == _QUERY
+                    else [self._outside, *encoding.verifying[item]]
+                )
+                if solver.solve([*case, *holding]):
+                    self._keep(solver.model(), item == _QUERY)
+                    return None
+                reason = [holding[literal] for literal in solver.core() if literal in holding]
+                reasons.append((_mask(reason), reason))
+            needed += (i for i in reason if i not in seen and not self._statements[i].strict)
+            seen.update(reason)
+        return sorted(seen)
 
-        def attempt(premises: list[int], others: list[int]) -> Attempt:
-            left, ranking = self.peel(query, premises)
-            if ranking is None:
-                return Attempt(True, left)
-            return Attempt(False, [index for index in others if is_rejected(index, ranking)])
+    def _keep(self, model: Model, is_exception: bool) -> None:
+        self.models.append(model)
+        falsified = _mask(self._encoding.falsified(model, self._premises))
+        if is_exception:
+            self._exceptions.append(falsified)
+        else:
+            verifying = self._encoding.verifying
+            verified = _mask(i for i in self._premises if model.issuperset(verifying[i]))
+            self._peeling.append((verified, falsified))
 
-        return attempt
+
+def _mask(indices: Iterable[int]) -> int:
+    return sum(1 << index for index in indices)

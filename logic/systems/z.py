@@ -38,9 +38,12 @@ class SystemZ(System):
         solver = self.reasoner.encoding.solver
         return None if self.standing(query).rank is None else solver.world(solver.model())
 
+    def kept(self, query: Conditional) -> list[int]:
+        """The premises of at least the antecedent's rank. O and P have no use for others either."""
+        return self.reasoner.partition.kept(self.standing(query).rank)
+
     def entails(self, query: Conditional) -> bool:
         return self.standing(query).entailed
 
     def support(self, query: Conditional) -> Support:
-        kept = self.reasoner.partition.kept(self.standing(query).rank)
-        return best_sum(self.reasoner.base, kept, self.reasoner.classical(query))
+        return best_sum(self.reasoner.base, self.kept(query), self.reasoner.classical(query))
