@@ -1,0 +1,173 @@
+"""Whatever is done to a certificate, the checker confirms no false claim and does not crash."""
+
+import copy
+import json
+import random
+from itertools import product
+
+import pytest
+from cases import EXAMPLES, Case
+
+import amplia
+from amplia.grammar.bases import Reading
+from amplia.logic.checker import classical
+
+VALUES = [
+    None,
+    True,
+    0,
+    1,
+    2,
+    -1,
+    10**30,
+    0.5,
+    "",
+    "1",
+    "1/2",
+    "1/0",
+    "AND",
+    "RW",
+    "PREMISE",
+    [],
+    [0],
+    {},
+]
+VALUES += ["o", "p", "z", "qc", "w", "entailed", "not-entailed", "and", "or", "not", "x0", "x1"]
+
+
+def slots(value):
+    keys = (
+        value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+    )
+    for key in keys:
+        yield value, key
+        yield from slots(value[key])
+
+
+def mutated(certificate, chance):
+    changed = copy.deepcopy(certificate)
+    for _ in range(chance.choice([1, 1, 2])):
+        places = list(slots(changed))
+        places = list(slots(changed.get("evidence"))) * 3 + places
+        holder, key = chance.choice(places)
+        alike = [h[k] for h, k in places if type(h[k]) is type(holder[key])]
+        match chance.randrange(4):
+            case 0:
+                del holder[key]
+            case 1:
+                holder[key] = copy.deepcopy(chance.choice(VALUES))
+            case _:
+                holder[key] = copy.deepcopy(chance.choice(alike))
+    return changed
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_mutation_gets_a_false_claim_accepted(seed, monkeypatch):
+    monkeypatch.setattr(classical, "TRUTH_TABLE_ATOMS", 12 * (seed % 2))
+    case, rejections = Case(seed, 3, 4), 0
+    for answer in case.kb.ask_all([text for text, _ in case.queries(4)]):
+        certificate = answer.certificate()
+        for _ in range(40):
+            try:
+                claim = amplia.check(mutated(certificate, case.random))
+            except amplia.CheckError:
+                rejections += 1
+                continue
+            kb = amplia.KnowledgeBase(Reading(claim.base, "cl", []))
+            truth = kb.ask(amplia.Query.of(claim.query), claim.system)
+            assert truth.entailed == claim.entailed
+            assert claim.bound is None or claim.bound <= truth.bound
+    assert rejections > 400
+
+
+@pytest.fixture
+def birds():
+    return amplia.load(EXAMPLES / "birds.kb")
+
+
+@pytest.mark.parametrize(
+    ("query", "system", "change"),
+    [
+        ("bird => fly & wings", "p", {"bound": "9/10"}),
+        ("bird => fly & wings", "p", {"bound": None}),
+        ("bird => fly & wings", "p", {"system": "o"}),
+        ("bird => fly & wings", "p", {"verdict": "not-entailed"}),
+        ("bird => fly & wings", "p", {"query": "bird => fly"}),
+        ("bird => fly & wings", "p", {"version": 2}),
+        ("bird => fly & wings", "p", {"comment": "unchecked"}),
+        ("bird => fly & wings", "p", {"refutations": [[]]}),
+        ("bird & red => fly", "p", {"system": "z"}),
+        ("bird & red => fly", "z", {"system": "p"}),
+        ("bird & red => fly", "z", {"system": "c", "bound": None}),
+        ("penguin => fly", "qc", {"system": "z"}),
+        ("penguin => wings", "z", {"system": "w"}),
+    ],
+)
+def test_the_whole_claim_is_checked(birds, query, system, change):
+    certificate = birds.ask(query, system).certificate()
+    amplia.check(certificate, birds)
+    with pytest.raises(amplia.CheckError):
+        amplia.check(certificate | change, birds)
+
+
+def test_z_ranks_are_checked(birds):
+    certificate = birds.ask("penguin => !fly", "z").certificate()
+    trace = certificate["evidence"]
+    low, high = trace["ranks"]
+    late = [{**low[0], "tolerates": ["flight"]}], [{**low[0], "tolerates": ["wings"]}, *high]
+    for change in (
+        {"ranks": [low + high]},
+        {"ranks": [high, low]},
+        {"ranks": [low]},
+        {"ranks": list(late)},
+        {"antecedent_rank": 0, "kept": ["flight", "wings", "kind", "grounded"]},
+        {"antecedent_rank": 2, "kept": []},
+        {"premises": ["grounded", "flight"]},
+        {"assumptions": []},
+    ):
+        with pytest.raises(amplia.CheckError):
+            amplia.check(certificate | {"evidence": trace | change})
+
+
+def test_a_premise_that_changes_the_verdict_breaks_the_certificate():
+    small, large = amplia.parse("b => f"), amplia.parse("b => f\nb & p => !f")
+    certificate = small.ask("b & p => f", "z").certificate()
+    with pytest.raises(amplia.CheckError, match="another base"):
+        amplia.check(certificate, large)
+    header = large.ask("b & p => f", "z").certificate()
+    with pytest.raises(amplia.CheckError):
+        amplia.check(certificate | {key: header[key] for key in ("base", "formulas")}, large)
+
+
+def test_cut_off_and_overgrown_files_are_refused(birds):
+    text = birds.ask("bird => fly & wings").proof().json().strip()
+    damaged = [text[:end] for end in range(0, len(text), 7)]
+    damaged += [
+        "[" * 200_000,
+        '{"version": ' + "9" * 10**6 + "}",
+        text[:-1] + ', "bound": "17/20"}',
+    ]
+    damaged += [
+        json.dumps(json.loads(text) | {"bound": bound}) for bound in ("1e-999999999", "9" * 10**6)
+    ]
+    for each in damaged:
+        with pytest.raises(amplia.AmpliaError):
+            amplia.check(each)
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_a_refutation_is_accepted_only_for_clauses_without_a_model(seed):
+    chance = random.Random(seed)
+
+    def clause(size):
+        return [chance.randint(1, 4) * chance.choice([1, -1]) for _ in range(size)]
+
+    clauses = [clause(chance.choice([2, 3, 3])) for _ in range(18)]
+    worlds = product(*((v, -v) for v in range(1, 5)))
+    has_model = any(all(set(each) & set(world) for each in clauses) for world in worlds)
+    by_cases = [
+        list(signs) for n in (3, 2, 1) for signs in product(*((v, -v) for v in range(1, n + 1)))
+    ]
+    problem = classical.Clauses(clauses, 4, {})
+    assert classical.is_refutation(problem, by_cases) == (not has_model)
+    assert not (has_model and classical.is_refutation(problem, [clause(1), clause(1), []]))
