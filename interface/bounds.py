@@ -9,8 +9,7 @@ from amplia.grammar.queries import Query
 from amplia.logic.base import Base
 from amplia.logic.errors import InputError, Unsatisfiable
 from amplia.logic.formula import TruthTable, World
-from amplia.logic.notation import KB, probability_text, world_text
-from amplia.logic.proofs.record import number_json
+from amplia.logic.notation import KB, number_json, probability_text, world_text
 from amplia.probability.tight.constraints import ENDS, End
 from amplia.probability.tight.program import (
     Interval,

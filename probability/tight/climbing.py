@@ -17,7 +17,7 @@ _TABU_STEPS = 3, 10
 
 
 class Climb:
-    """A tabu search from many worlds at once. Each step weighs all their neighbours in one table."""
+    """A tabu search from many worlds at once. A step weighs all their neighbours together."""
 
     def __init__(self, conditionals: Sequence[Conditional], certain: Sequence[Formula]) -> None:
         self._conditionals = conditionals
@@ -35,13 +35,13 @@ class Climb:
         A conditional adds its gain where it is verified, and takes its loss where it is falsified.
         """
         generator, climbers = self._generator, np.arange(_CLIMBERS)
-        chosen = np.resize(generator.permutation(len(starts)), _CLIMBERS)
-        truths = np.array([[name in starts[i] for i in chosen] for name in self._atoms], bool)
+        chosen = np.resize(generator.permutation(len(starts)), _CLIMBERS).tolist()
+        truths = np.array([[name in starts[i] for i in chosen] for name in self._atoms], np.bool_)
         truths = truths.reshape(-1, _CLIMBERS)
         summits, records = truths.copy(), np.full(_CLIMBERS, -np.inf)
         tabu_until = np.zeros(truths.shape, int)
         rows = np.flatnonzero(gains + losses)
-        conditionals = [self._conditionals[row] for row in rows]
+        conditionals = [self._conditionals[row] for row in rows.tolist()]
         weights = np.array([gains[rows] - losses[rows], gains[rows] + losses[rows]]) / 2
         step = last_record = 0
         while self._flippable and step <= last_record + patience:

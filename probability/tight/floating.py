@@ -25,7 +25,7 @@ class FloatingProgram:
     def __init__(self, leasts: Sequence[Fraction]) -> None:
         self._gains = np.array([float(1 - least) for least in leasts])[:, None]
         self._losses = np.array([float(least) for least in leasts])[:, None]
-        self._highs = highs = highspy.Highs()
+        self._highs = highs = highspy.Highs()  # type: ignore[no-untyped-call]
         highs.setOptionValue("output_flag", False)
         highs.setOptionValue("presolve", "off")
         highs.setOptionValue("simplex_strategy", _PRIMAL_SIMPLEX)
@@ -80,8 +80,7 @@ class FloatingProgram:
             return False
         self.objective = -highs.getObjectiveValue()
         self.prices = np.maximum(0, -np.array(highs.getSolution().row_dual))
-        # HiGHS gives column j as j, and the slack of row i as -1 - i.
-        variables = set(highs.getBasicVariables()[1].tolist())
-        self.basic = sorted(variable for variable in variables if variable >= 0)
-        self.tight = [row for row in range(len(self.prices)) if ~row not in variables]
+        basis, basic = highs.getBasis(), highspy.HighsBasisStatus.kBasic
+        self.basic = [world for world, status in enumerate(basis.col_status) if status == basic]
+        self.tight = [row for row, status in enumerate(basis.row_status) if status != basic]
         return True

@@ -36,7 +36,7 @@ def value_at(polynomial: PolyElement, point: Sequence[Fraction]) -> Fraction:
         int(coefficient) * prod(x for x, power in zip(point, monomial, strict=True) if power)
         for monomial, coefficient in polynomial.items()
     )
-    return sum(terms, Fraction(0))
+    return Fraction(sum(terms))
 
 
 def symbols_in(*polynomials: PolyElement) -> list[int]:

@@ -34,7 +34,7 @@ class Peak:
 
 
 class Search:
-    """Finds the peak of one goal: HiGHS proposes a basis, and exact arithmetic has the last word."""
+    """Finds the peak of one goal: HiGHS proposes a basis, and exact arithmetic decides."""
 
     def __init__(self, constraints: Constraints, goal: Conditional) -> None:
         self._uncertain, self._certain = constraints
