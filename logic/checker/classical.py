@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from amplia.logic.checker.document import require, typed
@@ -92,6 +93,8 @@ class _Propagator:
     def __init__(self) -> None:
         self.true: set[int] = set()
         self.watching: defaultdict[int, list[list[int]]] = defaultdict(list)
+        # Each search for a new watch resumes where the last ended, or long clauses cost n squared.
+        self.resume: dict[int, int] = {}
 
     def add(self, clause: list[int]) -> bool:
         """Add a clause for good. False means that the clauses are now refuted."""
@@ -121,9 +124,11 @@ class _Propagator:
                 if clause[0] == -literal:
                     clause[0], clause[1] = clause[1], clause[0]
                 if clause[0] not in true:
-                    for index in range(2, len(clause)):
+                    start = self.resume.get(id(clause), 2)
+                    for index in chain(range(start, len(clause)), range(2, start)):
                         if -clause[index] not in true:
                             clause[1], clause[index] = clause[index], clause[1]
+                            self.resume[id(clause)] = index
                             break
                     else:
                         queue.append(clause[0])

@@ -25,13 +25,16 @@ class Repairs:
         """A minimal setting of atoms that turns the world into a model of the assumptions."""
         solver, mentions = self._reasoner.encoding.solver, self._reasoner.base.mentions
         names = dict(zip(solver.pinning(world), solver.atoms, strict=True))
+        forced = [-literal for literal in dict.fromkeys(assumptions) if -literal in names]
         unchanged, changed = dict(names), []
+        for literal in forced:
+            del unchanged[literal]
         while not solver.solve([*assumptions, *unchanged]):
             blocking = [literal for literal in solver.core() if literal in unchanged]
             changed.append(min(blocking, key=lambda one: len(mentions.get(names[one], ()))))
             del unchanged[changed[-1]]
         model = solver.least([*assumptions, *unchanged], solver.model(), [-old for old in changed])
-        return {names[old]: old < 0 for old in changed if old not in model}
+        return {names[old]: old < 0 for old in forced + changed if old not in model}
 
     def works(
         self,
