@@ -83,7 +83,8 @@ class DerivationParser(KbFormulaParser):
         self, index: int, claim: tuple[Conditional, bool], bound: Fraction | None, reason: _Reason
     ) -> None:
         number = self._line_number(self.tokens[index], index)
-        self._proof.steps.append(TypedStep(number, *claim, bound, *reason))
+        conclusion, is_strict = claim
+        self._proof.steps.append(TypedStep(number, conclusion, is_strict, bound, *reason))
 
     def _line_number(self, word: str, index: int) -> int:
         if (match := _LINE_NUMBER.fullmatch(word)) is None:

@@ -107,4 +107,6 @@ def _lightest_hitting_set(
     for demand in demands:
         solver.add([variables[index] for index in demand])
     optimum = minimise(solver, [], ((variables[i], weights[i]) for i in members), below)
-    return optimum and [index for index in members if variables[index] in optimum.model]
+    if optimum is None:
+        return None
+    return [index for index in members if variables[index] in optimum.model]

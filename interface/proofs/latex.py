@@ -76,9 +76,8 @@ def _block(block: Block) -> str:
         0.03 + 0.011 * max(widths[i], len(block.header[i])) for i in used if i not in wide
     )
     columns = "".join(f"L{{{room / len(wide):.2f}}}" if i in wide else "l" for i in used)
-    lines = [
-        " & ".join(_part(row[i]) for i in used) + r" \\" for row in (block.header, *block.rows)
-    ]
+    rows: list[list[Part]] = [[*block.header], *block.rows]
+    lines = [" & ".join(_part(row[i]) for i in used) + r" \\" for row in rows]
     head = rf"\begin{{longtable}}{{{columns}}}"
     return "\n".join([head, lines[0] + r" \hline", *lines[1:], r"\end{longtable}"]) if used else ""
 

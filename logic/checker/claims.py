@@ -200,6 +200,7 @@ class _Evidence:
     def _ranks(self, levels: list[Any]) -> list[list[int]]:
         """Confirm the z-partition. For each rank, and last for infinity, give what is kept."""
         kept_from = [list(range(len(self.conditionals)))]
+        level: object
         for level in [*levels, []]:
             kept, ranked = kept_from[-1], set()
             for value in typed(level, list, "a rank"):

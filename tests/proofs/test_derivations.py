@@ -12,7 +12,8 @@ from amplia.logic.checker import classical
 from amplia.logic.proofs import search, semantics
 
 ODD = amplia.parse(
-    '"<b>$x_1\\\\{%#&~^\'": "a\\\\}<i>&amp;" => größe_2 >= 0.9\n"a\\\\}<i>&amp;" => 鳥 & "and" >= 2/3\n鳥 -> x-y'
+    '"<b>$x_1\\\\{%#&~^\'": "a\\\\}<i>&amp;" => größe_2 >= 0.9\n'
+    '"a\\\\}<i>&amp;" => 鳥 & "and" >= 2/3\n鳥 -> x-y'
 )
 ODD_QUERIES = ['"a\\\\}<i>&amp;" => größe_2 & x-y', "鳥 => größe_2", '"a\\\\}<i>&amp;" & z => 鳥']
 

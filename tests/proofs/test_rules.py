@@ -125,7 +125,8 @@ def test_and_is_rejected_where_it_is_not_allowed(header, options):
         ("1. bird => fly >= 0.91 PREMISE", r"only 9/10 \(0.9\)"),
         ("1. bird -> fly PREMISE flight", "the premise is"),
         (
-            "1. bird => fly PREMISE\n2. bird => wings PREMISE\n3. bird => fly & wings >= 0.9 AND 1 2",
+            "1. bird => fly PREMISE\n2. bird => wings PREMISE\n"
+            "3. bird => fly & wings >= 0.9 AND 1 2",
             "only 17/20",
         ),
         ("not entailed: bird => fly\nrank 0: bird & wings", "rejects premise flight"),
@@ -143,7 +144,8 @@ def test_other_mistakes(text, cause):
 def test_a_derivation_as_people_type_it():
     kb = amplia.parse("r1.2: bird => fly >= 0.9\npenguin -> bird\nbird => wings >= 0.95")
     text = (
-        "\ufeff# Exercise 3\r\n\r\n1) bird ⇒ fly ≥ 90 % (premise r1.2)\r\n2: bird => wings [Premise 3]\r\n"
+        "\ufeff# Exercise 3\r\n\r\n1) bird ⇒ fly ≥ 90 % (premise r1.2)\r\n"
+        "2: bird => wings [Premise 3]\r\n"
         "3\tbird => wings and fly >= 0,8 and 2,1\r\n4. !(penguin -> bird) => false PREMISE 2\r\n"
         "5. penguin -> bird PREMISE\r\n6. bird => fly & wings & fly  AND 3, 1\r\n"
     )

@@ -68,7 +68,8 @@ def test_names_in_any_script_and_either_normal_form(name):
     [
         (
             "cl",
-            "signature\n b,f,p\nconditionals\nx{ (f|b), // so\n(!f;w | p,!s), /* (a|b) */ (!p|Top) }",
+            "signature\n b,f,p\nconditionals\n"
+            "x{ (f|b), // so\n(!f;w | p,!s), /* (a|b) */ (!p|Top) }",
         ),
         ("cl", "SIGNATURE b Conditionals x-1 {(f|b)\n(!f;w|p,\n!s),(!p|Top),}"),
         ("cl", "(f|b),(!f;w|p,!s),(!p|Top)"),
