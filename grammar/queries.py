@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from typing import ClassVar
 
 from amplia.grammar.bases import code_of, is_bar_line, is_infocf_list
 from amplia.grammar.formulas import FormulaParser
@@ -59,6 +60,8 @@ class _KlmQuery(_AnyConstants, KlmParser):
 
 
 class _KbQuery(KbParser):
+    descriptions: ClassVar = {**KbParser.descriptions, "_AT_LEAST": "", "INTERVAL": ""}
+
     def strict(self, formula: Formula) -> Statement:
         if formula.op not in ("implies", "iff"):
             message = "expected '=>': a query is a conditional, such as bird => fly or true => fly"

@@ -3,6 +3,7 @@
 import io
 import sys
 import warnings
+from typing import Annotated
 
 import typer
 
@@ -26,10 +27,27 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (ask, rank, closure, convert, prove, check, bounds, report):
-    app.command()(command)
-app.command()(score)
+for command in (ask, rank, closure, convert, prove, check, bounds, report, score):
+    # Left to itself, the list of commands cuts long summaries off.
+    app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)
 app.add_typer(study, name="study")
+
+
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
+        from importlib.metadata import version
+
+        print(f"amplia {version('amplia')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

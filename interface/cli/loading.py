@@ -21,6 +21,8 @@ def gather_queries(
     """The queries on the command line, then those in the file."""
     if file == base_file == "-":
         raise InputError("standard input can hold the base or the queries, but not both")
+    if any(text.endswith("=") for text in texts or []):
+        raise InputError("put each query in single quotes; the shell took its > for a redirection")
     # However short the limit, the queries get a moment, so that they can be listed as unknown.
     with alarm(timeout and max(timeout, 1)):
         queries = [read_query(Source.of(text, "<query>")) for text in texts or []]

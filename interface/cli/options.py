@@ -18,7 +18,7 @@ Timeout = Annotated[
     float | None, typer.Option(metavar="SECONDS", help="Stop after this long, with exit status 3.")
 ]
 QueryTexts = Annotated[
-    list[str] | None, typer.Argument(metavar="[QUERY]...", help="Such as 'bird => fly'.")
+    list[str] | None, typer.Argument(metavar="QUERY", help="Such as 'bird => fly'.")
 ]
 QueryFile = Annotated[
     str | None, typer.Option("--queries", metavar="FILE", help="A file of queries; - for stdin.")

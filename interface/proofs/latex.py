@@ -6,7 +6,7 @@ from amplia.logic.base import Conditional
 from amplia.logic.errors import printable
 from amplia.logic.formula import Formula
 from amplia.logic.notation import Notation, fraction_text
-from amplia.proofs.outline import Block, Outline, Part, Table
+from amplia.proofs.outline import Assumption, Block, Outline, Part, Table
 
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=2cm]{geometry}
@@ -59,6 +59,11 @@ _MATH = Notation(
 def _part(part: Part) -> str:
     if isinstance(part, Fraction):
         return rf"$\geq {fraction_text(part)}$"
+    if isinstance(part, Assumption):
+        premise = part.premise
+        pairs = (premise.material, part.given), (premise.consequent, premise.antecedent)
+        sides = (rf"P({_MATH.formula(what)} \mid {_MATH.formula(given)})" for what, given in pairs)
+        return "$" + r" \geq ".join(sides) + "$"
     if isinstance(part, Conditional):
         return "$" + r" \Rightarrow ".join(map(_MATH.formula, part.sides)) + "$"
     return f"${_MATH.formula(part)}$" if isinstance(part, Formula) else _text(part)

@@ -21,7 +21,20 @@ from amplia.logic.systems.system import Account
 
 _MOST_ATOMS_TO_SPELL_OUT = 16
 
-Part = str | Formula | Conditional | Fraction
+
+@dataclass(frozen=True)
+class Assumption:
+    """That a premise is no less probable, as a material conditional, where `given` holds."""
+
+    premise: Conditional
+    given: Formula
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+Part = str | Formula | Conditional | Fraction | Assumption
 """A `Fraction` is a lower bound."""
 Sentence = list[Part]
 
@@ -73,8 +86,8 @@ class Outline:
         follows = "follows" if question.entailed else "does not follow"
         ending = "."
         if (bound := question.support.bound) is not None:
-            worth = "guaranteed" if system.promise == "guaranteed" else "assumed, and can be false"
-            ending = f". Its bound of {probability_text(bound)} is {worth}."
+            worth = "is guaranteed" if system.promise == "guaranteed" else "rests on assumptions"
+            ending = f". Its bound of {probability_text(bound)} {worth}."
         return [question.query, f" {follows} in system {system.title}{ending}"]
 
     def _labels(self, premises: list[int]) -> str:
@@ -166,4 +179,10 @@ class Outline:
         self.blocks.append(["Classically, they entail ", material, "."])
         if self.question.support.bound is not None and step.assumptions:
             self.blocks.append(["The bound holds if these default assumptions do:"])
-            self.blocks.append(Table(["assumption"], [[line] for line in step.assumptions]))
+            used = (self.base.statements[index] for index in step.premises)
+            defaults = (statement.conditional for statement in used if not statement.strict)
+            rows: list[list[Part]] = [
+                [Assumption(default, self.question.query.antecedent, text)]
+                for default, text in zip(defaults, step.assumptions, strict=True)
+            ]
+            self.blocks.append(Table(["assumption"], rows))

@@ -55,11 +55,15 @@ def as_checkable_text(outline: Outline) -> str:
     return "\n".join([*lines, text_table([], rows)]) + "\n"
 
 
+def _part_html(part: Part) -> str:
+    return escape(part) if isinstance(part, str) else f"<code>{escape(part_text(part))}</code>"
+
+
 def as_html(outline: Outline) -> str:
     """Paragraphs and tables."""
     return "".join(
         html_table(*_cells(block))
         if isinstance(block, Table)
-        else f"<p>{escape(block_text(block))}</p>"
+        else f"<p>{''.join(map(_part_html, block))}</p>"
         for block in (outline.verdict, *outline.blocks)
     )

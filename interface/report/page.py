@@ -53,9 +53,9 @@ class Report:
     def html(self) -> str:
         """The page."""
         style = (files("amplia.report") / "style.css").read_text(encoding="utf-8")
-        warnings = self._warnings + ["The work was stopped, so parts are missing."] * (
-            not self._is_complete
-        )
+        warnings = list(self._warnings)
+        if not self._is_complete:
+            warnings.append("The work was stopped, so parts are missing.")
         groups = self._answers.by_query()
         parts = [
             '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
@@ -80,7 +80,10 @@ class Report:
             f"{''.join(map(_cell, group))}</tr>"
             for number, group in enumerate(groups, 1)
         )
-        return f'<table class="matrix"><thead><tr><th>query</th>{titles}</tr></thead>{rows}</table>'
+        return (
+            f'<table class="matrix" style="--systems:{len(self._systems)}">'
+            f"<thead><tr><th>query</th>{titles}</tr></thead><tbody>{rows}</tbody></table>"
+        )
 
     def _section(self, number: int, group: list[Answer]) -> str:
         parts = [
@@ -93,10 +96,9 @@ class Report:
             parts.append(f'<p class="quiet">{escape(ignored)}</p>')
         for answer in group:
             if answer in self._proofs:
-                cells, proof = answer.cells(), answer.proof()
-                summary = f"{cells['system']}: {cells['follows']}" + ", not certified" * (
-                    not proof.certified
-                )
+                cells = answer.cells()
+                caveat = "" if answer.proof().certified else ", not certified"
+                summary = f"{cells['system']}: {cells['follows']}{caveat}"
                 parts.append(_unfolding(summary, self._proofs[answer]))
         if tight and any(answer.tight_status in ("possible", "impossible") for answer in group):
             table = html_table(*tight.distribution_table("lower"))
