@@ -103,7 +103,7 @@ def time_studies() -> None:
     for name in ("entropy", "value"):
         for jobs in ("1", "2"):
             arguments = ["study", name, "--jobs", jobs]
-            command = [sys.executable, "-c", "from amplia.cli import main; main()", *arguments]
+            command = [sys.executable, "-m", "amplia", *arguments]
             taken = seconds(partial(subprocess.run, command, check=True, capture_output=True), 1)
             print(f"amplia {' '.join(arguments)}: {taken:.1f} s")
 

@@ -53,7 +53,9 @@ def ask(
 ) -> None:
     """Say whether each query follows in each system, with its bound and premises.
 
-    Example: amplia ask birds.kb 'bird => fly & wings' --system p,z
+    \b
+    Example:
+      amplia ask examples/birds.kb 'bird => fly & wings' --system p,z
     """
     check_output(csv, base, queries, calibration)
     systems = system_names(system or DEFAULT_SYSTEMS)

@@ -32,7 +32,9 @@ def check(
 ) -> None:
     """Confirm a certificate or a typed derivation. A wrong one exits with status 1.
 
-    Example: amplia check proof.json --kb birds.kb
+    \b
+    Example:
+      amplia check examples/derivations/cm-from-vcm.proof
     """
     if file == kb == "-":
         raise InputError("standard input can hold the base or the proof, but not both")

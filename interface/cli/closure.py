@@ -22,7 +22,9 @@ def closure(
 ) -> None:
     """List all that each system infers between conjunctions of literals.
 
-    Example: amplia closure birds.kb --system o,p
+    \b
+    Example:
+      amplia closure examples/nixon.kb --system o,p
     """
     check_output(csv, base)
     systems, answers = system_names(system or DEFAULT_SYSTEMS), Answers()

@@ -20,7 +20,9 @@ def convert(
 ) -> None:
     """Rewrite a base in another syntax, if that can express it.
 
-    Example: amplia convert birds.cl --to kb -o birds.kb
+    \b
+    Example:
+      amplia convert examples/drowning.kb --to cl -o drowning.cl
     """
     check_output(output, base)
     with alarm(timeout):

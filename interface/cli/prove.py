@@ -31,7 +31,9 @@ def prove(
 ) -> None:
     """Give the evidence for a verdict: a derivation, a trace or a countermodel.
 
-    Example: amplia prove birds.kb 'bird => fly & wings' --system p --format latex
+    \b
+    Example:
+      amplia prove examples/birds.kb 'bird => fly & wings' --format latex
     """
     if form.lower() not in _FORMATS:
         raise InputError(f"there is no format '{form}'; choose from {', '.join(_FORMATS)}")

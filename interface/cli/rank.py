@@ -12,7 +12,9 @@ def rank(
 ) -> None:
     """Show the z-partition of a base, or a minimal set of premises that conflict.
 
-    Example: amplia rank birds.kb
+    \b
+    Example:
+      amplia rank examples/birds.kb
     """
     with alarm(timeout):
         kb = open_base(base, block)

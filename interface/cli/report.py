@@ -21,7 +21,9 @@ def report(
 ) -> None:
     """Write one HTML page with the ranks, the answers, their tight intervals and their proofs.
 
-    Example: amplia report birds.kb --queries birds.queries -o birds.html
+    \b
+    Example:
+      amplia report examples/birds.kb --queries examples/birds.queries -o birds.html
     """
     from amplia.report.page import Report
 

@@ -2,12 +2,11 @@ import csv
 import io
 import json
 import math
-import subprocess
-import sys
 from pathlib import Path
 
 import pandas
 import pytest
+from commands import run
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -29,8 +28,7 @@ def ranking(text, **options):
 
 
 def score(*arguments, stdin=""):
-    command = [sys.executable, "-c", "from amplia.cli import main; main()", "score", *arguments]
-    return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8")
+    return run("score", *arguments, stdin=stdin)
 
 
 def test_means_and_ranks():

@@ -1,20 +1,19 @@
 """Plain readings of the entropy study's definitions, for the tests to compare with."""
 
-import subprocess
-import sys
 from fractions import Fraction
 
 import numpy as np
+from commands import AMPLIA, run
 
 from amplia.probability.studies.inference import infer
 from amplia.probability.studies.sampling import Batch, Purpose, draw
 from amplia.probability.studies.settings import Settings
 
-STUDY = [sys.executable, "-c", "from amplia.cli import main; main()", "study"]
+STUDY = [*AMPLIA, "study"]
 
 
 def run_study(*arguments):
-    return subprocess.run([*STUDY, *map(str, arguments)], capture_output=True, encoding="utf-8")
+    return run("study", *arguments)
 
 
 def plain_distributions(rng, atoms, count):
@@ -31,9 +30,9 @@ def inferred_runs(count, level=1.0, **settings):
     return runs, infer(runs.language, runs.premises, runs.premise_probabilities)
 
 
-def base_text(runs, run):
+def base_text(runs, number):
     """A run's premises in the `.kb` language."""
     return "\n".join(
-        f"{runs.language.conditional(index)} >= {Fraction(runs.truth[run, index])}"
-        for index in runs.premises[run]
+        f"{runs.language.conditional(index)} >= {Fraction(runs.truth[number, index])}"
+        for index in runs.premises[number]
     )

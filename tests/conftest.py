@@ -1,0 +1,12 @@
+import shutil
+
+import pytest
+from cases import EXAMPLES
+
+
+@pytest.fixture
+def workplace(tmp_path, monkeypatch):
+    """Work in an empty folder that has a copy of the examples."""
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path

@@ -1,0 +1,77 @@
+"""The examples in the README, the manual and the docstrings.
+
+A `console` block has commands with what they print, where `...` stands for anything. A `python`
+block is a doctest. The blocks of a page run in order, in one folder.
+"""
+
+import doctest
+import importlib
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from cases import ROOT
+
+import amplia
+from amplia.logic import limits
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MODULES_WITH_EXAMPLES = [
+    ".".join([package, *path.relative_to(ROOT / folder).with_suffix("").parts]).removesuffix(
+        ".__init__"
+    )
+    for folder, package in [("interface", "amplia"), ("probability", "amplia.probability")]
+    for path in sorted((ROOT / folder).rglob("*.py"))
+    if ">>>" in path.read_text(encoding="utf-8")
+]
+OPTIONS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def check_console(block):
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
+        done = subprocess.run(
+            command,
+            shell=True,
+            capture_output=True,
+            encoding="utf-8",
+            env=os.environ | {"PATH": path},
+        )
+        is_refusal = expected.startswith(("error:", "rejected:"))
+        shown = done.stderr[done.stderr.find(expected[:6]) :] if is_refusal else done.stdout
+        assert bool(done.returncode) == is_refusal, f"{command}\n{done.stderr}"
+        assert doctest.OutputChecker().check_output(expected, shown, OPTIONS), f"{command}\n{shown}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_examples_on_a_page(page, workplace):
+    names = {}
+    text = page.read_text(encoding="utf-8")
+    for kind, block in re.findall(r"^```(\w*)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
+        if kind == "console":
+            check_console(block)
+        elif kind == "kb":
+            assert amplia.parse(block).statements
+        elif kind == "python":
+            test = doctest.DocTestParser().get_doctest(block, names, page.name, str(page), 0)
+            failed, tried = doctest.DocTestRunner(optionflags=OPTIONS).run(test, clear_globs=False)
+            assert tried and not failed
+            names = test.globs
+    for target in re.findall(r"\]\(([^):#]+)[)#]", text):
+        assert (page.parent / target).exists()
+
+
+@pytest.mark.parametrize("name", MODULES_WITH_EXAMPLES)
+def test_the_examples_in_docstrings(name):
+    failed, tried = doctest.testmod(importlib.import_module(name))
+    assert tried and not failed
+
+
+def test_the_manual_states_every_limit():
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    for name in filter(str.isupper, dir(limits)):
+        value = getattr(limits, name)
+        assert (f"{value >> 20} MiB" if name.endswith("BYTES") else f"{value:,}") in manual
