@@ -1,0 +1,36 @@
+"""What the benchmarks share. It needs only the standard library, so that a peer can import it."""
+
+import json
+import resource
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+INFOCF = ROOT.parent / "shared" / "data" / "infocf"
+
+
+def recorded_answers() -> list[dict[str, Any]]:
+    """For each base of the outside data: its path, its queries and each system's verdicts."""
+    path = INFOCF / "answers.jsonl"
+    if not path.exists():
+        sys.exit(f"this benchmark needs the InfOCF data in {INFOCF}")
+    return list(map(json.loads, path.read_text(encoding="utf-8").splitlines()))
+
+
+def seconds(work: Callable[[], object], repeats: int = 5) -> float:
+    """The best of several timings."""
+    timings = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        timings.append(time.perf_counter() - start)
+    return min(timings)
+
+
+def peak_megabytes() -> float:
+    """The most memory that this process has held."""
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
