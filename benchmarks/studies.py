@@ -9,12 +9,12 @@ It needs the `test` extra.
 import subprocess
 import sys
 import time
-from collections.abc import Callable
 from functools import partial
 
 import highspy
 import numpy as np
 import scoringrules
+from measuring import seconds
 
 from amplia.probability.calibration.cases import SHAPE
 from amplia.probability.scoring import brier, log_score, rps
@@ -31,16 +31,6 @@ LEVEL = 0.5
 DISTRIBUTIONS = 500
 FORECASTS = 1_000_000
 INPUT_RUNS = 1000
-
-
-def seconds(work: Callable[[], object], repeats: int = 5) -> float:
-    """The best of several timings."""
-    timings = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        timings.append(time.perf_counter() - start)
-    return min(timings)
 
 
 def plain_rejection(rng: np.random.Generator, proposals: int) -> Array:
