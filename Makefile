@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint types
+.PHONY: demo test lint types tables
 
 demo: $(VENV)/has-amplia
 	$(BIN)/amplia ask examples/birds.kb --queries examples/birds.queries
@@ -17,6 +17,9 @@ lint: $(VENV)/has-lint types
 
 types: $(VENV)/has-lint names
 	$(BIN)/mypy -p amplia
+
+tables: $(VENV)/has-amplia
+	$(BIN)/python -m amplia.grammar.compiler
 
 # mypy and import-linter need the folders under their installed names.
 .PHONY: names

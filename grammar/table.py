@@ -1,5 +1,6 @@
 """A grammar's lexer and LALR table, as lark builds them, in a form that is quick to run."""
 
+import json
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -7,11 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lark import Lark
-from lark.grammar import Rule, Terminal
-from lark.lexer import PatternStr
-from lark.parsers.lalr_analysis import Shift
-
+TABLES = Path(__file__).with_name("tables.json")
 END = "$END"
 UNKNOWN = "$UNKNOWN"
 
@@ -27,12 +24,6 @@ class Reduction(NamedTuple):
     method: str | None
 
 
-def lark_parser(grammar: str, start: str) -> Lark:
-    """Lark's own parser for one of the grammars in this folder."""
-    path = Path(__file__).with_name(f"{grammar}.lark")
-    return Lark.open(str(path), parser="lalr", lexer="basic", start=start)
-
-
 def local_name(name: str) -> str:
     """A symbol's name without the prefix that lark gives it on import."""
     return re.sub(r"^(_?)(?:[a-z]+__)+", r"\1", name)
@@ -41,31 +32,18 @@ def local_name(name: str) -> str:
 class Table:
     """What is needed to split a text into tokens and to parse them."""
 
-    def __init__(self, parser: Lark) -> None:
-        configuration = parser.parse_interactive().parser_state.parse_conf
-        rows: dict[int, Row] = {state: {} for state in configuration.states}
-        for state, actions in configuration.states.items():
-            for symbol, (action, target) in actions.items():
-                rows[state][str(symbol)] = rows[target] if action is Shift else _reduction(target)
-        self.first: Row = rows[configuration.start_state]
-        self.last: Row = rows[configuration.end_state]
-        self.kept = {
-            str(symbol.name)
-            for rule in parser.rules
-            for symbol in rule.expansion
-            if isinstance(symbol, Terminal) and not symbol.filter_out
-        }
+    def __init__(self, stored: dict[str, Any]) -> None:
+        rows: list[Row] = [{} for _ in stored["states"]]
+        for row, (shifts, reductions) in zip(rows, stored["states"], strict=True):
+            row.update({symbol: rows[target] for symbol, target in shifts.items()})
+            for reduction, symbols in reductions:
+                row.update(dict.fromkeys(symbols, Reduction(*reduction)))
+        self.first, self.last = rows[0], rows[stored["last"]]
+        self.kept = set(stored["kept"])
         """The kinds of token that builders receive; the rest is punctuation."""
-
-        terminals = sorted(parser.terminals, key=lambda t: (-t.priority, -t.pattern.max_width))
-        skipped = [t for t in terminals if t.name in parser.ignore_tokens]
-        keywords = [
-            t for t in terminals if type(t.pattern) is PatternStr and t.pattern.value.isalpha()
-        ]
-        others = [t for t in terminals if t not in skipped and t not in keywords]
-        self.spellings = {str(t.name): t.pattern.value for t in keywords + others}
-        self._patterns = [(str(t.name), t.pattern.to_regexp()) for t in keywords + others]
-        skip, token = ("|".join(t.pattern.to_regexp() for t in kind) for kind in (skipped, others))
+        self.spellings: dict[str, str] = stored["spellings"]
+        self._patterns: list[tuple[str, str]] = [*(stored["keywords"] | stored["others"]).items()]
+        skip, token = ("|".join(stored[kind].values()) for kind in ("skipped", "others"))
         # An unknown character swallows the rest of the text, and the empty token marks the end.
         self._scanner = re.compile(rf"(?:{skip})*+({token}|[\s\S]+|)")
         self._classifier = re.compile("|".join(f"({regex})" for _, regex in self._patterns))
@@ -96,15 +74,7 @@ class Table:
                 yield kind
 
 
-def _reduction(rule: Rule) -> Reduction:
-    name = str(rule.origin.name)
-    parts = [s for s in rule.expansion if not (isinstance(s, Terminal) and s.filter_out)]
-    passes_through = name.startswith("_") or (rule.options.expand1 and len(parts) == 1)
-    method = rule.alias or (None if passes_through else name)
-    return Reduction(len(rule.expansion), name, method and local_name(method))
-
-
 @cache
 def table(grammar: str, start: str = "start") -> Table:
-    """The table of one of the grammars in this folder, built on first use."""
-    return Table(lark_parser(grammar, start))
+    """The table of one of the grammars in this folder."""
+    return Table(json.loads(TABLES.read_bytes())[f"{grammar}.{start}"])

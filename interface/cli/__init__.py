@@ -1,5 +1,7 @@
 """The command line. Each command has a module, which imports heavy libraries only when run."""
 
+import atexit
+import gc
 import io
 import sys
 import warnings
@@ -19,6 +21,8 @@ from amplia.cli.score import score
 from amplia.cli.study import study
 from amplia.cli.terminal import note
 from amplia.logic.errors import AmpliaError, CheckError, OutOfTime
+
+_ALLOCATIONS_PER_COLLECTION = 50_000
 
 app = typer.Typer(
     help="Reason with uncertain conditionals: what follows, how probable it is, and why.",
@@ -52,6 +56,10 @@ def _options(
 
 def main() -> None:
     """Run a command. Exit status: 0 answered, 1 a check failed, 2 bad input, 3 out of time."""
+    # Collecting among freshly imported modules, now and at exit, is a sixth of a short run.
+    gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

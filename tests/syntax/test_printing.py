@@ -7,8 +7,9 @@ from cases import Case
 from lark import Tree, UnexpectedInput
 
 import amplia
+from amplia.grammar.compiler import lark_parser, tables_text
 from amplia.grammar.parser import Parser, Source
-from amplia.grammar.table import lark_parser, local_name
+from amplia.grammar.table import TABLES, local_name
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -103,3 +104,8 @@ def test_the_table_driver_agrees_with_lark(seed):
                     TreeParser(grammar, start, text).parse()
             else:
                 assert TreeParser(grammar, start, text).parse() == expected
+
+
+def test_the_stored_tables_are_those_of_the_grammars():
+    is_current = TABLES.read_text(encoding="utf-8") == tables_text()
+    assert is_current, "run make tables"
