@@ -18,7 +18,7 @@ from amplia.probability.tight.ledger import Ledger, Term
 
 Step = tuple[Literal["cover", "core"], list[Term]]
 
-_COVERS_PER_STRATUM = 1000
+_COVERS_PER_STRATUM = 300
 _MOST_WORLDS = 32
 _COVERS_AFTER_SUCCESS = 300
 

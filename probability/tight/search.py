@@ -87,7 +87,7 @@ class Search:
             weights: Floats = multipliers + tie_break * multipliers.mean()
             summits = climb.summits(starts, weights * (1 - leasts), weights * leasts, patience)
             gains = program.gains(self._signs_in(summits))
-            if gains.max() > negligible:
+            if (gains > negligible).any():
                 return [summits[index] for index in np.flatnonzero(gains > negligible)]
         summands = [
             Summand(self._conditionals[row], _rounded(leasts[row]), _rounded(multipliers[row]))
