@@ -50,9 +50,9 @@ class KbFormulaParser(FormulaParser):
         if signs and not (token == "->" or token[0] + token[-1] == "[]"):
             return _FOREIGN_SIGNS[signs[0]]
         if before and before[-1].isidentifier() and token.isidentifier():
-            if all(map(str.isidentifier, before)) and not self.statements:
-                return "start a title with #, and join the words of a name with _"
-            return "a name cannot hold a space; join its words with _"
+            may_be_title = all(map(str.isidentifier, before)) and not self.statements
+            advice = ", or start a title with #" * may_be_title
+            return f"a name cannot hold a space; join its words with _{advice}"
         return None
 
 
