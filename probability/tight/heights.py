@@ -46,7 +46,7 @@ class Heights:
 
         `worths` has, for each conditional, what it adds where its sign is -1, 0 and 1.
         """
-        counts = worths.any(axis=1)
+        counts = np.count_nonzero(worths, axis=1) > 0
         wide = [row for row in self._wide if counts[row]]
         rows, starts, atoms, bits = self._pins[:, counts[self._pins[0]]]
         _, firsts, tables = np.unique(rows, return_index=True, return_inverse=True)

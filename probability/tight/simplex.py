@@ -36,8 +36,9 @@ class Simplex:
                     self._pivot(variable, row, direction)
                     break
         # Each value gains a random infinitesimal, so that no pivot is degenerate and none cycles.
+        # Only multiples of the denominator keep the divisions of later pivots exact.
         generator = random.Random(0)
-        self._nudges = [generator.getrandbits(64) + 1 for _ in range(size + 1)]
+        self._nudges = [(generator.getrandbits(64) + 1) * self.denominator for _ in range(size + 1)]
 
     @property
     def objective(self) -> Fraction:
@@ -62,6 +63,8 @@ class Simplex:
                 return
             entering = self._entering(goal)
             if entering is None:
+                if goal < self._size:
+                    raise ArithmeticError("the simplex method found no way back to a solution")
                 return
             direction = self._direction(entering)
             self._pivot(entering, self._leaving(goal, direction), direction)
