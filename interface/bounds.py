@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from amplia.grammar.printers import statement_text
 from amplia.grammar.queries import Query
 from amplia.logic.base import Base
+from amplia.logic.deadline import time_limit
 from amplia.logic.errors import InputError, Unsatisfiable
 from amplia.logic.formula import TruthTable, World
 from amplia.logic.notation import KB, number_json, probability_text, world_text
@@ -48,22 +49,24 @@ class Bounds:
         elif not program.feasibility.value:
             raise _unsatisfiable(base, program.conflict)
 
-    def certificate(self) -> dict[str, Any]:
-        """The evidence as a self-contained, JSON-ready dict, for `amplia.check`."""
+    def certificate(self, *, timeout: float | None = None) -> dict[str, Any]:
+        """The evidence as a self-contained, JSON-ready dict. It has passed `amplia.check`."""
         from amplia.probability.tight import certificate
 
         base, query = self.base, self.query.conditional
-        if isinstance(self._found, Interval):
-            return certificate.interval_certificate(base, query, self._found)
-        feasible = program_of(base).feasibility
-        return certificate.impossibility_certificate(base, query, self._found, feasible)
+        with time_limit(timeout):
+            if isinstance(self._found, Interval):
+                return certificate.interval_certificate(base, query, self._found)
+            feasible = program_of(base).feasibility
+            return certificate.impossibility_certificate(base, query, self._found, feasible)
 
-    def symbolic(self) -> "SymbolicBounds":
+    def symbolic(self, *, timeout: float | None = None) -> "SymbolicBounds":
         """Each end as a sympy formula in the premises' probabilities, with its conditions."""
         from amplia.symbolic import SymbolicBounds
 
         self._interval("formula")
-        return SymbolicBounds(self.base, self.query.conditional)
+        with time_limit(timeout):
+            return SymbolicBounds(self.base, self.query.conditional)
 
     def status(self, bound: Fraction) -> Literal["guaranteed", "possible", "impossible"]:
         """Whether the probability is at least `bound` in every distribution, in some, or in none.

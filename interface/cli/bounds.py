@@ -5,10 +5,11 @@ from typing import Annotated, Any
 
 import typer
 
+from amplia.cli.batches import write_out
 from amplia.cli.loading import open_base
 from amplia.cli.options import BaseFile, Block, Json, QueryText, Timeout
 from amplia.cli.terminal import alarm, print_json, progress
-from amplia.files import check_output, write_whole
+from amplia.files import check_output
 from amplia.logic.errors import Unsatisfiable
 from amplia.logic.limits import SYMBOLIC_PREMISES
 from amplia.tables import text_table
@@ -29,7 +30,7 @@ def bounds(
     ] = False,
     certificate: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="Write the evidence as JSON, for 'amplia check'."),
+        typer.Option(metavar="FILE", help="Write the evidence for 'amplia check'; - for stdout."),
     ] = None,
     as_json: Json = False,
     block: Block = None,
@@ -65,6 +66,8 @@ def bounds(
             formulas = found.symbolic() if symbolic and is_possible else None
             if certificate is not None:
                 _save(certificate, found.certificate())
+    if certificate == "-":
+        return
     shown = ENDS if distributions and is_possible else ()
     if as_json:
         result = found.to_dict(distributions=distributions)
@@ -78,4 +81,4 @@ def bounds(
 
 
 def _save(path: str, certificate: dict[str, Any]) -> None:
-    write_whole(path, json.dumps(certificate, separators=(",", ":")) + "\n")
+    write_out(json.dumps(certificate, separators=(",", ":")) + "\n", path)

@@ -15,9 +15,9 @@ from sympy.polys.rings import PolyElement, PolyRing
 
 from amplia.logic.deadline import check_time
 from amplia.probability.tight.polynomials import (
+    dominates,
     evident_sign,
     factors,
-    implies,
     null_vector,
     value_at,
 )
@@ -120,8 +120,7 @@ def _simplified(required: list[Condition], point: Sequence[Fraction]) -> list[Co
 
 def _covers(first: Condition, second: Condition) -> bool:
     # Without an evident sign, `second` can follow only through a positive multiple of `first`.
-    is_comparable = first.is_strict or not second.is_strict
-    return is_comparable and implies(first.polynomial, second.polynomial)
+    return dominates(second.polynomial, first.polynomial, second.is_strict and not first.is_strict)
 
 
 def _split(condition: Condition, point: Sequence[Fraction]) -> list[Condition]:

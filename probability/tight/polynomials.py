@@ -59,13 +59,14 @@ def evident_sign(polynomial: PolyElement) -> int:
     return int(values.max() > 0) - int(values.min() < 0)
 
 
-def implies(first: PolyElement, second: PolyElement) -> bool:
-    """Whether second >= c * first between 0 and 1 for some c >= 0, so that first >= 0 suffices."""
+def dominates(second: PolyElement, first: PolyElement, strictly: bool) -> bool:
+    """Whether second >= c * first for some c >= 0, or even >, with all symbols inside (0, 1)."""
     symbols = symbols_in(first, second)
     ours, theirs = corners(first, symbols), corners(second, symbols)
     pairs = set(zip(ours.tolist(), theirs.tolist(), strict=True))
     factor = max([Fraction(0), *(Fraction(b, a) for a, b in pairs if a < 0)])
-    return all(b >= factor * a for a, b in pairs)
+    margins = [b - factor * a for a, b in pairs]
+    return min(margins) >= 0 and (max(margins) > 0 or not strictly)
 
 
 def factors(polynomial: PolyElement) -> tuple[int, list[PolyElement]]:

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from amplia.logic.base import Base, Conditional, Statement
 from amplia.logic.deadline import check_time
 from amplia.logic.encoding import Encoding
-from amplia.logic.formula import TRUE, Formula, TruthTable, World
+from amplia.logic.formula import TRUE, Formula, TruthTable, World, atoms_of
 from amplia.logic.notation import fraction_text
 from amplia.logic.proofs.record import Json
 from amplia.logic.support import Attempt, minimal
@@ -106,7 +106,7 @@ class _Reduced:
         self._uncertain, certain = program.constraints
         self._remedies: list[_Remedy] = []
         self._known: list[World] = []
-        atoms = frozenset(program.base.atoms_with(possibility(antecedent)))
+        atoms = frozenset([*program.base.mentions, *atoms_of([antecedent])])
         rows = list(range(len(self._uncertain)))
         with program.encoding() as encoding:
             solver = encoding.solver

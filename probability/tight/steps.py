@@ -35,7 +35,9 @@ def check_steps(
             require(terms, "a core is empty")
             ledger.add_core(terms)
     clauses = _escape(certain, read)
-    require(is_refutation(clauses, refuter(clauses)), "the steps leave a case open")
+    answer = refuter(clauses)
+    is_closed = not isinstance(answer, frozenset) and is_refutation(clauses, answer)
+    require(is_closed, "the steps leave a case open")
 
 
 def _escape(certain: Sequence[Formula], steps: list[tuple[str, list[Formula]]]) -> Clauses:
