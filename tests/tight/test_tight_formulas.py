@@ -1,0 +1,142 @@
+"""The formulas of `--symbolic`: the known ones, and any at other points within its conditions."""
+
+import random
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+import sympy
+from plain_program import NUMBERS, PlantedCase, is_satisfiable, plain_range
+from sympy import Max, Min, Rational
+from sympy.abc import x, y
+
+import amplia
+
+RULES = {
+    "and": ("a => b", "a => c", "a => b & c", Max(0, x + y - 1), Min(x, y), "7/10 4/5"),
+    "cut": ("a => b", "a & b => c", "a => c", x * y, x * y + 1 - x, "18/25 41/50"),
+    "cautious monotony": (
+        *("a => b", "a => c", "a & b => c"),
+        *(Max(0, (x + y - 1) / x), Min(1, y / x), "7/9 8/9"),
+    ),
+    "or": (
+        *("a => c", "b => c", "a | b => c"),
+        *(x * y / (x + y - x * y), (x + y - 2 * x * y) / (1 - x * y), "36/49 13/14"),
+    ),
+    "modus ponens": ("a => b", "true => a", "true => b", x * y, x * y + 1 - y, "18/25 23/25"),
+    "modus tollens": (
+        *("a => b", "true => !b", "true => !a"),
+        *(Max((1 - x - y) / (1 - x), (x + y - 1) / x), sympy.S.One, "7/9 1"),
+    ),
+}
+GRID = [{x: Rational(i, 6), y: Rational(j, 6)} for i in range(1, 6) for j in range(1, 6)]
+
+
+def rule_bounds(name, first, second):
+    one, two, query, *_ = RULES[name]
+    return amplia.parse(f"{one} [{first}]\n{two} [{second}]").bounds(query)
+
+
+def holds(end, point):
+    return all(condition.xreplace(point) for condition in end.conditions)
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_the_known_rules_in_numbers(name):
+    bounds = rule_bounds(name, "9/10", "4/5")
+    claim = amplia.check(bounds.certificate())
+    assert f"{bounds.lower} {bounds.upper}" == f"{claim.lower} {claim.upper}" == RULES[name][-1]
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_the_known_rules_as_formulas_with_every_branch(name):
+    points = [("9/10", "4/5"), ("4/5", "9/10"), ("1/5", "3/10"), ("1/2", "1/2")]
+    found = [rule_bounds(name, *point).symbolic() for point in points]
+    for side, known in zip(("lower", "upper"), RULES[name][3:5], strict=True):
+        ends = [getattr(formulas, side) for formulas in found]
+        branches = known.args if isinstance(known, Max | Min) else [known]
+        assert {sympy.cancel(end.formula) for end in ends} == set(map(sympy.cancel, branches))
+        # The conditions are no narrower than they must be, and no wider.
+        for end in ends:
+            for point in GRID:
+                assert holds(end, point) == (end.formula.xreplace(point) == known.xreplace(point))
+
+
+def limits_at(case, formulas, point):
+    limits = [list(limit) for limit in case.limits]
+    for parameter in formulas.parameters:
+        for position in {"lower": [2], "upper": [3], "point": [2, 3]}[parameter.role]:
+            limits[parameter.premise][position] = Fraction(point[parameter.symbol])
+    return limits
+
+
+def moved(values, chance):
+    """Some points lie near, some far, and some on a grid, where conditions hold with equality."""
+    share = Rational(chance.choice([1, 10, 10]), 10)
+    parts = chance.choice([4, 6, 97])
+    return {
+        symbol: value + share * (Rational(chance.randrange(1, parts), parts) - value)
+        for symbol, value in values.items()
+    }
+
+
+@pytest.mark.parametrize(("atoms", "premises", "bases"), [(2, 2, 25), (2, 3, 20), (3, 4, 12)])
+def test_a_formula_holds_wherever_its_conditions_do(atoms, premises, bases):
+    seen, chance = Counter(), random.Random(0)
+    for seed in range(bases):
+        case = PlantedCase(seed, atoms, premises, NUMBERS if seed % 2 else [0, 1, 1, 2])
+        text, query = case.conditional()
+        if not is_satisfiable(case.limits, case.size) or case.kb.bounds(text).lower is None:
+            continue
+        formulas = case.kb.bounds(text).symbolic()
+        ends = formulas.lower, formulas.upper
+        assert all(holds(end, formulas.values) for end in ends)
+        for point in [formulas.values, *(moved(formulas.values, chance) for _ in range(6))]:
+            limits = limits_at(case, formulas, point)
+            if any(lower > upper for *_, lower, upper in limits):
+                continue
+            for end, value in zip(ends, plain_range(limits, query, case.size), strict=True):
+                if holds(end, point):
+                    assert end.formula.xreplace(point) == value, f"{case.text}\n? {text} {point}"
+                seen[holds(end, point), bool(end.conditions)] += 1
+    assert seen[True, True] >= 10 and seen[False, True] >= 3
+
+
+def test_an_interval_has_a_symbol_for_each_limit():
+    kb = amplia.parse("a => b [0.7, 0.9]\na & b => c [0, 0.8]\nc -> d")
+    found = kb.bounds("a => c").symbolic().to_dict()
+    symbols = [(s["symbol"], s["premise"], s["role"], s["value"]) for s in found["symbols"]]
+    assert symbols == [
+        ("x_lower", "1", "lower", "7/10"),
+        ("x_upper", "1", "upper", "9/10"),
+        ("y", "2", "upper", "4/5"),
+    ]
+    assert found["upper"] == {"formula": "x_lower*y + 1 - x_lower", "conditions": []}
+
+
+def test_a_condition_that_another_implies_is_left_out():
+    kb = amplia.parse("b => f >= 0.9\np => b >= 0.99\np => !f >= 0.99")
+    assert kb.bounds("b => !p").symbolic().to_dict()["lower"] == {
+        "formula": "(x*y + z - 1)/(y + z - 1)",
+        "conditions": ["x*y + z >= 1"],
+    }
+
+
+def test_numbers_that_meet_only_where_they_coincide():
+    end = amplia.parse("a => b [0.5]\na => b [0.5]").bounds("a => b").symbolic().lower
+    assert end.formula in (x, y)
+    assert all(holds(end, point) == (point[x] == point[y]) for point in GRID)
+
+
+def test_a_base_without_an_uncertain_number():
+    formulas = amplia.parse("a -> b\na => c").bounds("a => b").symbolic()
+    assert (formulas.lower.formula, formulas.upper.formula, formulas.values) == (1, 1, {})
+
+
+def test_eight_premises_and_no_more():
+    lines = [f"a => b{index} >= 0.9{index}" for index in range(9)]
+    query = "a => " + " & ".join(f"b{index}" for index in range(8))
+    formulas = amplia.parse("\n".join(lines[:8])).bounds(query).symbolic()
+    assert formulas.lower.formula == sum(formulas.values) - 7
+    with pytest.raises(amplia.InputError, match="up to 8 premises"):
+        amplia.parse("\n".join(lines)).bounds(query).symbolic()
