@@ -30,6 +30,8 @@ _QUERY = -1
 # Under more bans than this, the smallest pick costs more to find than it saves.
 _MOST_BANS_FOR_SMALLEST = 30
 _SPARE_LIKENESSES = 20
+# After so many bans under one pick of the query, the premises pick again, the most banned first.
+_FIRST_PATIENCE, _PATIENCE_GROWTH = 8.0, 1.2
 
 
 @dataclass
@@ -73,7 +75,7 @@ class _Search:
         blame: Counter[int] = Counter()
         picks: dict[int, Pick] = {}
         states: list[tuple[Inequalities, list[Rival]]] = [(Inequalities(), [])]
-        owner = _QUERY
+        owner, failures, patience = _QUERY, 0, _FIRST_PATIENCE
         while True:
             outcome = self._pick(owner, picks)
             if isinstance(outcome, Pick):
@@ -90,9 +92,12 @@ class _Search:
                 outcome = nogood
             if not outcome:
                 return None
-            blame.update(list(outcome))
             owner = next(other for other in reversed(picks) if other in outcome)
             self.owners[owner].bans.append(Ban(owner, outcome, picks))
+            blame[owner] += 1
+            failures = 0 if owner == _QUERY else failures + 1
+            if failures > patience:
+                owner, failures, patience = _QUERY, 0, patience * _PATIENCE_GROWTH
             while owner in picks:
                 picks.popitem()
                 states.pop()

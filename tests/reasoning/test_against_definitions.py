@@ -22,6 +22,7 @@ def code_path(request, monkeypatch):
         monkeypatch.setattr(encoding, "_LEAST_CLUTTER", 0)
         monkeypatch.setattr(w, "_ROUNDS_WITHOUT_REPAIRS", 0)
         monkeypatch.setattr(penalties, "_MOST_BANS_FOR_SMALLEST", 0)
+        monkeypatch.setattr(penalties, "_FIRST_PATIENCE", 0.5)
 
 
 @pytest.mark.parametrize("system", ["o", "p"])
