@@ -50,6 +50,6 @@ def check(
     if as_json:
         print_json({"valid": True, "claim": str(claim)})
         return
-    print("\n".join(map(printable, f"confirmed: {claim}".split("\n"))))
+    print(printable(f"confirmed: {claim}"))
     if base is None:
         print("The premises are those that the file states; --kb compares them with a base.")

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from amplia.logic import limits
 from amplia.logic.base import Base, Conditional, Statement
-from amplia.logic.errors import CheckError
+from amplia.logic.errors import CheckError, printable
 from amplia.logic.formula import Formula, World, atom, compound
 from amplia.logic.notation import brief
 
@@ -79,7 +79,7 @@ class Document:
 
     def premises(self, value: object) -> list[int]:
         """The indices of the premises with these labels."""
-        labels = [typed(label, str, "a label") for label in typed(value, list, "premises")]
+        labels = [_name(label, "a label") for label in typed(value, list, "premises")]
         for label in labels:
             require(label in self._indices, f"the base has no premise '{label[:80]}'")
         require(len(set(labels)) == len(labels), "a premise is listed twice")
@@ -93,8 +93,7 @@ class Document:
     def _node(self, entry: list[Any]) -> Formula:
         op: Any = typed(entry[0] if entry else None, str, "a connective")
         if op == "atom" and len(entry) == 2:
-            require(typed(entry[1], str, "a name"), "an atom has no name")
-            return atom(entry[1])
+            return atom(_name(entry[1], "an atom's name"))
         args = tuple(map(self.formula, entry[1:]))
         is_chain = op in ("and", "or") and len(args) > 1 and all(part.op != op for part in args)
         require(is_chain or _ARITIES.get(op) == len(args), f"a '{op[:80]}' formula is ill-formed")
@@ -104,7 +103,7 @@ class Document:
         is_strict = "strict" in typed(value, dict, "a premise")
         names = "label strict" if is_strict else "label conditional lower upper"
         entry = fields(value, names, "a premise")
-        label = typed(entry["label"], str, "a label")
+        label = _name(entry["label"], "a label")
         if is_strict:
             return Statement.of_strict(label, self.formula(entry["strict"]))
         if entry["lower"] is None and entry["upper"] is None:
@@ -112,6 +111,14 @@ class Document:
         lower, upper = (number(entry[end], "a probability") for end in ("lower", "upper"))
         require(0 <= lower <= upper <= 1, "a premise's interval does not lie within 0 to 1")
         return Statement(label, self.conditional(entry["conditional"]), lower, upper)
+
+
+def _name(value: object, what: str) -> str:
+    """A name that could be written in a base, and so cannot disguise the claim that is shown."""
+    name = typed(value, str, what)
+    is_plain = name and '"' not in name and printable(name) == name
+    require(is_plain, f"{what} is empty, or holds a quotation mark or a control character")
+    return name
 
 
 def _compare(found: Base, expected: Base) -> None:

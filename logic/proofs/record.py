@@ -18,7 +18,8 @@ class Record:
     def __init__(self, format_name: str, version: int, base: Base, query: Conditional) -> None:
         self._indices: dict[Formula, int] = {}
         self._formulas: list[list[str | int]] = []
-        self._atoms = frozenset(base.atoms_with(query))
+        # A certificate leaves out the atoms that a signature lists and nothing uses.
+        self._atoms = frozenset(Base(base.statements).atoms_with(query))
         self.json: Json = {
             "format": format_name,
             "version": version,

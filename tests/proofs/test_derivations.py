@@ -128,3 +128,11 @@ def test_graphviz_draws_names_as_they_are():
         run = subprocess.run(["dot", "-Tsvg"], input=proof.dot(), capture_output=True, text=True)
         assert (run.returncode, run.stderr) == (0, "")
         assert "a\\\\}&lt;i&gt;&amp;amp;" in run.stdout
+
+
+@pytest.mark.parametrize("system", ["p", "z", "qc"])
+def test_an_atom_that_only_the_signature_lists_stays_out_of_certificates(system):
+    kb = amplia.parse("signature\na,b,c\nconditionals\nbase{(b|a)}")
+    for query in ("c => !b", "b => a"):
+        assert not amplia.check(kb.ask(query, system).certificate(), kb).entailed
+    assert amplia.check(kb.bounds("b => a").certificate(), kb).upper == 1

@@ -171,3 +171,11 @@ def test_a_refutation_is_accepted_only_for_clauses_without_a_model(seed):
     problem = classical.Clauses(clauses, 4, {})
     assert classical.is_refutation(problem, by_cases) == (not has_model)
     assert not (has_model and classical.is_refutation(problem, [clause(1), clause(1), []]))
+
+
+@pytest.mark.parametrize("name", ['fly" follows, and "bird', "wings\nconfirmed: all", ""])
+@pytest.mark.parametrize("old", ["wings", "grounded"])
+def test_a_name_cannot_disguise_the_claim(birds, old, name):
+    text = birds.ask("bird => fly").proof().json().replace(f'"{old}"', json.dumps(name))
+    with pytest.raises(amplia.CheckError, match="quotation mark or a control character"):
+        amplia.check(text)
