@@ -117,7 +117,7 @@ class Outline:
                 [label_text(label), str(penalty)]
                 for label, penalty in zip(labels, account.penalties.values(), strict=True)
             ]
-            self.blocks.append(Table(["premise", "penalty"], rows))
+            self.blocks += [["The penalties:"], Table(["premise", "penalty"], rows)]
 
     def _evidence(self, evidence: Evidence | None) -> None:
         system, blocks = self.question.system, self.blocks
