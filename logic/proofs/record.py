@@ -63,12 +63,15 @@ class SolverRefuter:
         self.refutations: list[list[list[int]]] = []
 
     def __call__(self, problem: Clauses) -> list[list[int]] | World:
-        solver = Solver(with_proof=True)
-        solver.variables, solver.atoms = problem.size, problem.atoms
-        for clause in problem.clauses:
-            solver.add(clause)
-        if solver.solve():
-            return solver.world(solver.model())
+        # The solver that writes proofs can be seconds late to stop, so it gets only what the other
+        # has managed.
+        for with_proof in (False, True):
+            solver = Solver(with_proof)
+            solver.variables, solver.atoms = problem.size, problem.atoms
+            for clause in problem.clauses:
+                solver.add(clause)
+            if solver.solve():
+                return solver.world(solver.model())
         lines = (line.split()[:-1] for line in solver.proof() if not line.startswith("d"))
         self.refutations.append([list(map(int, literals)) for literals in lines if literals])
         return self.refutations[-1]

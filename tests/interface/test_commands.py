@@ -118,6 +118,12 @@ def test_the_time_limit_stops_a_command_inside_the_solver(arguments):
     assert done.returncode == 3 and "time limit" in done.stderr
 
 
+def test_the_time_limit_stops_the_check_of_a_hard_side_condition():
+    crowded = " & ".join(f"({line})" for line in pigeonhole(13).split("\n")[1:])
+    proof = f"1. a => hard & {crowded} PREMISE\n2. a => false RW 1"
+    assert run("check", "-", "--timeout", "0.7", stdin=proof).returncode == 3
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 @pytest.mark.parametrize("stop", ["timeout", "interrupt"])
 def test_a_stopped_batch_keeps_its_answers(stop):
