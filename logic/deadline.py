@@ -24,11 +24,6 @@ def time_limit(seconds: float | None) -> Iterator[None]:
         _deadline.reset(token)
 
 
-def seconds_left() -> float:
-    """The time that remains, infinite without a limit."""
-    return _deadline.get() - time.monotonic()
-
-
 def check_time() -> None:
     """Raise `OutOfTime` if the limit has passed."""
     if _deadline.get() < time.monotonic():

@@ -65,9 +65,8 @@ def check_certificate(
     """Confirm a certificate, or raise `CheckError`. A `refuter` stands in for its refutations."""
     require(typed(value, dict, "a certificate").get("format") == FORMAT, "this is no certificate")
     json = fields(value, f"{HEADER} system verdict bound evidence refutations", "a certificate")
-    require(
-        typed(json["version"], int, "version") == VERSION, "this release cannot read its version"
-    )
+    version = typed(json["version"], int, "version")
+    require(version == VERSION, "this release cannot read its version")
     document = Document(json, base)
     require(json["verdict"] in VERDICTS, "the verdict must be entailed or not-entailed")
     system, entailed = typed(json["system"], str, "system"), json["verdict"] == "entailed"
@@ -125,12 +124,8 @@ class _Evidence:
     """One method for each kind of evidence. It gives the bound that the evidence licenses."""
 
     def __init__(self, document: Document, system: str, entailed: bool, refuter: Refuter) -> None:
-        self.document, self.system, self.entailed, self.refuter = (
-            document,
-            system,
-            entailed,
-            refuter,
-        )
+        self.document, self.refuter = document, refuter
+        self.system, self.entailed = system, entailed
         self.base, self.query = document.base, document.query
         self.conditionals = [statement.conditional for statement in self.base.statements]
 
@@ -149,14 +144,12 @@ class _Evidence:
 
     def _step(self, line: int, value: object) -> Step:
         is_premise = typed(value, dict, "a step").get("rule") == "PREMISE"
-        entry = fields(
-            value, f"rule conclusion bound {'label' if is_premise else 'inputs'}", "a step"
-        )
+        source = "label" if is_premise else "inputs"
+        entry = fields(value, f"rule conclusion bound {source}", "a step")
         conclusion = self.document.conditional(entry["conclusion"])
         if is_premise:
-            return Step(
-                line, conclusion, "PREMISE", (), self.document.premises([entry["label"]])[0]
-            )
+            (premise,) = self.document.premises([entry["label"]])
+            return Step(line, conclusion, "PREMISE", (), premise)
         inputs = tuple(typed(n, int, "an input") for n in typed(entry["inputs"], list, "inputs"))
         return Step(line, conclusion, typed(entry["rule"], str, "a rule"), inputs)
 
@@ -182,16 +175,12 @@ class _Evidence:
         rank = len(kept_from) if is_infinite else typed(entry["antecedent_rank"], int, "a rank")
         require(is_infinite or 0 <= rank < len(kept_from), "the antecedent's rank is out of range")
         kept = kept_from[-1 if is_infinite else rank]
-        require(
-            self.document.premises(entry["kept"]) == kept, "other premises are kept at this rank"
-        )
+        require(self.document.premises(entry["kept"]) == kept, "this rank keeps other premises")
         if rank:
             lower = [self.query.antecedent, *self._material(kept_from[rank - 1])]
             refute(lower, self.refuter, "the antecedent has a lower rank")
         if is_infinite:
-            require(
-                self.entailed and entry["world"] is None, "an impossible antecedent has no world"
-            )
+            require(self.entailed and entry["world"] is None, "no world has infinite rank")
         else:
             shown = self.query.antecedent if self.entailed else self.query.falsified
             self._witness(entry["world"], [shown], kept)
@@ -206,14 +195,12 @@ class _Evidence:
             for value in typed(level, list, "a rank"):
                 entry = fields(value, "world tolerates", "a tolerating world")
                 tolerated = self.document.premises(entry["tolerates"])
-                self._witness(
-                    entry["world"], [self.conditionals[i].verified for i in tolerated], kept
-                )
+                verified = [self.conditionals[index].verified for index in tolerated]
+                self._witness(entry["world"], verified, kept)
                 ranked.update(tolerated)
             is_last = len(kept_from) > len(levels)
-            require(
-                is_last or (ranked and ranked <= set(kept)), "a rank is empty or repeats a premise"
-            )
+            require(is_last or ranked, "a rank is empty")
+            require(ranked <= set(kept), "a premise has two ranks")
             kept_from.append([index for index in kept if index not in ranked])
             if rest := [self.conditionals[index].verified for index in kept_from[-1]]:
                 complaint = f"another premise has rank {len(kept_from) - 2}"

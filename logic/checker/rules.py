@@ -62,12 +62,10 @@ class Shapes:
             if node.op in ("and", "or"):
                 split, join = (conjuncts, conj) if node.op == "and" else (disjuncts, disj)
                 shape = join(*sorted({piece for part in args for piece in split(part)}, key=id))
+            elif node.op == "not":
+                shape = opposite(args[0])
             else:
-                shape = (
-                    opposite(args[0])
-                    if node.op == "not"
-                    else compound(node.op, (*args,), node.name)
-                )
+                shape = compound(node.op, tuple(args), node.name)
             self._shapes[node] = shape
         return self._shapes[formula]
 
@@ -136,10 +134,8 @@ class Rules(Shapes):
             a, b = main.sides
             # Either C or !C is a single conjunct: one that is new, if any is.
             gained, denied = self.conjuncts(new.consequent), self.conjuncts(null.antecedent)
-            gained, denied = (
-                gained - self.conjuncts(b) or gained,
-                denied - self.conjuncts(a) or denied,
-            )
+            gained = gained - self.conjuncts(b) or gained
+            denied = denied - self.conjuncts(a) or denied
             return any(
                 self.matches(null, conj(a, neg(c)), FALSE) and self.matches(new, a, conj(b, c))
                 for c in (*gained, *map(neg, denied), FALSE, neg(FALSE))

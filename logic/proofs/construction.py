@@ -2,7 +2,7 @@
 
 from amplia.logic.base import Conditional
 from amplia.logic.formula import FALSE, TRUE, Formula, conj, opposite
-from amplia.logic.proofs.lines import Line, Writer
+from amplia.logic.proofs.lines import Line, Writer, fold
 from amplia.logic.proofs.semantics import Semantics, both, either
 
 
@@ -21,16 +21,25 @@ class Construction:
         premises = list(writer.premises.values())
         if not premises:
             return writer.rw(writer.ref(antecedent), consequent)
-        cases = either(*(line.antecedent for line in premises))
-        if self.equivalent(cases, antecedent) and all(
+        if self.equivalent(either(*(line.antecedent for line in premises)), antecedent) and all(
             self.entails(line.consequent, consequent) for line in premises
         ):
             by_cases = writer.disjoin("OR", [writer.rw(line, consequent) for line in premises])
             return writer.lle(by_cases, antecedent)
 
+        strict = [line for line in premises if line.consequent is FALSE]
+        defaults = [line for line in premises if line.consequent is not FALSE]
+        if not defaults:
+            return self._certain(antecedent, consequent, writer.disjoin("OR", strict))
+        cases = either(*(line.antecedent for line in defaults))
         is_widest = self.entails(cases, antecedent)
         wide = antecedent if is_widest else self.simplified(either(cases, antecedent))
-        joined = writer.conjoin([self._widened(line, wide) for line in premises])
+        lines = [self._widened(line, wide) for line in defaults]
+        if strict:
+            nothing = writer.disjoin("OR", strict)
+            possible = self.simplified(opposite(nothing.antecedent), wide)
+            lines.append(self._certain(wide, possible, nothing))
+        joined = writer.conjoin(lines)
         narrowing = TRUE if is_widest else self.simplified(antecedent, wide)
         if not self.entails(joined.consequent, both(narrowing, consequent)):
             joined = writer.conjoin([joined, writer.ref(wide)])
@@ -49,6 +58,17 @@ class Construction:
         material = either(opposite(self.simplified(line.antecedent, wide)), line.consequent)
         cases = [writer.rw(line, material), writer.rw(writer.ref(rest), material)]
         return writer.lle(writer.disjoin("OR", cases), wide)
+
+    def _certain(self, antecedent: Formula, consequent: Formula, nothing: Line) -> Line:
+        """From N => false, the line A => B, where A & !B implies N."""
+        writer, null = self.writer, nothing.antecedent
+        cases = [writer.rw(nothing, consequent)]
+        if not self.entails(null, antecedent):
+            inputs = writer.rw(nothing, antecedent), cases[0]
+            cases = [writer.add("CM", both(null, antecedent), consequent, *inputs)]
+        if not self.entails(antecedent, null):
+            cases.append(writer.rw(writer.ref(both(antecedent, consequent)), consequent))
+        return writer.lle(writer.disjoin("OR", cases), antecedent)
 
     def in_o(self, null: list[int], chosen: list[int]) -> Line:
         """Trim each chosen premise to its own share of the exceptions, and join the shares."""
@@ -72,19 +92,24 @@ class Construction:
 
     def _all_null(self, premises: list[Line]) -> Line:
         """The line N => false, where N is the disjunction of these premises' antecedents."""
-        writer = self.writer
-        nothing = writer.ref(FALSE)
+        strict = [line for line in premises if line.consequent is FALSE]
+        nothing = fold(strict, self._both_null) if strict else self.writer.ref(FALSE)
         for line in premises:
-            line = self._concluding(line, FALSE, nothing)
-            if self.entails(nothing.antecedent, line.antecedent):
-                nothing = line
-                continue
-            union = either(nothing.antecedent, line.antecedent)
-            if not self.entails(line.antecedent, opposite(nothing.antecedent)):
-                new = self.simplified(both(line.antecedent, opposite(nothing.antecedent)))
-                line = self._null_part(new, line)
-            nothing = writer.lle(writer.disjoin("XOR", [nothing, line]), union)
+            if line.consequent is not FALSE:
+                nothing = self._both_null(nothing, self._concluding(line, FALSE, nothing))
         return nothing
+
+    def _both_null(self, one: Line, two: Line) -> Line:
+        """From M => false and N => false, the line M | N => false."""
+        if self.entails(one.antecedent, two.antecedent):
+            return two
+        if self.entails(two.antecedent, one.antecedent):
+            return one
+        union = either(one.antecedent, two.antecedent)
+        if not self.entails(two.antecedent, opposite(one.antecedent)):
+            new = self.simplified(both(two.antecedent, opposite(one.antecedent)))
+            two = self._null_part(new, two)
+        return self.writer.lle(self.writer.disjoin("XOR", [one, two]), union)
 
     def _concluding(self, line: Line, consequent: Formula, nothing: Line) -> Line:
         """From A => B, the line A => C, where A & B implies C outside the null worlds."""

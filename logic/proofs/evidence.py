@@ -45,10 +45,9 @@ class Question:
 
     def premises_in(self, system: str) -> list[int]:
         """The premises behind the query in this system, or in a weaker one that entails it."""
-        support = (
-            self.support if system == self.system else self.reasoner.support(self.query, system)
-        )
-        return support.premises
+        if system == self.system:
+            return self.support.premises
+        return self.reasoner.support(self.query, system).premises
 
 
 @dataclass(frozen=True)
@@ -172,7 +171,8 @@ class ZTrace:
             "world": None if self.world is None else record.world(self.world),
             "kept": labels(self.partition.kept(self.rank)),
         }
-        return trace | self.step.json(question, record) | trace if self.step else trace
+        step = self.step.json(question, record) if self.step else {}
+        return trace | {key: value for key, value in step.items() if key != "kind"}
 
 
 @dataclass(frozen=True)
@@ -205,9 +205,8 @@ def find_evidence(question: Question) -> Evidence | None:
     """Evidence of a kind that the checker accepts for this verdict, if there is any."""
     with question.reasoner.working():
         for kind, find in _FINDERS.items():
-            if question.system in claims.SETTLES[kind][question.entailed] and (
-                found := find(question)
-            ):
+            settled = claims.SETTLES[kind][question.entailed]
+            if question.system in settled and (found := find(question)):
                 return found
     return None
 
@@ -215,14 +214,13 @@ def find_evidence(question: Question) -> Evidence | None:
 def certificate(question: Question, evidence: Evidence | None, reason: str) -> Json:
     """The certificate. The checker is run to learn which refutations it needs, and must accept."""
     record = Record(claims.FORMAT, claims.VERSION, question.base, question.query)
+    shown = evidence.json(question, record) if evidence else {"kind": "none", "reason": reason}
     json = {
         **{key: record.json[key] for key in ("format", "version", "query")},
         "system": question.system,
         "verdict": claims.VERDICTS[question.entailed],
         "bound": number_json(question.support.bound),
-        "evidence": evidence.json(question, record)
-        if evidence
-        else {"kind": "none", "reason": reason},
+        "evidence": shown,
         **record.json,
     }
     refuter = SolverRefuter()

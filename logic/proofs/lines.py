@@ -57,25 +57,25 @@ class Writer:
 
     def conjoin(self, lines: Sequence[Line]) -> Line:
         """Join lines with one antecedent by AND."""
-        return _fold(
+        return fold(
             lines,
             lambda a, b: self.add("AND", a.antecedent, both(a.consequent, b.consequent), a, b),
         )
 
     def disjoin(self, rule: str, lines: Sequence[Line]) -> Line:
         """Join lines with one consequent by OR or XOR."""
-        return _fold(
+        return fold(
             lines,
             lambda a, b: self.add(rule, either(a.antecedent, b.antecedent), a.consequent, a, b),
         )
 
 
-def _fold(lines: Sequence[Line], join: Callable[[Line, Line], Line]) -> Line:
-    # By halves, so that the formulas of n lines total n log n and not n squared.
+def fold(lines: Sequence[Line], join: Callable[[Line, Line], Line]) -> Line:
+    """Join by halves, so that the formulas of n lines total n log n and not n squared."""
     if len(lines) == 1:
         return lines[0]
     middle = (len(lines) + 1) // 2
-    return join(_fold(lines[:middle], join), _fold(lines[middle:], join))
+    return join(fold(lines[:middle], join), fold(lines[middle:], join))
 
 
 def numbered(last: Line, query: Conditional) -> list[Step]:

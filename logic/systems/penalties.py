@@ -173,10 +173,8 @@ class _Search:
         repaired = []
         for rival, setting in zip(likeness.rivals, likeness.settings, strict=True):
             case = self._cases(rival.pick.owner)[1]
-            spare, mended = (
-                rival.falsified - pick.falsified,
-                pick.falsified - rival.falsified - slack,
-            )
+            spare = rival.falsified - pick.falsified
+            mended = pick.falsified - rival.falsified - slack
             repaired.append(self.repairs.works(encoding, setting, case, spare, mended))
         as_costly = solver.all_of(encoding.falsifying[index] for index in pick.falsified - slack)
         return solver.any_of([as_costly, solver.all_of(repaired)])
@@ -221,10 +219,8 @@ class _Search:
         encoding = self.encoding
         literals = [encoding.falsifying[index] for index in penalties]
         for pick, limit in limits.items():
-            assumptions, costs = (
-                self._rivals(pick, priced),
-                zip(literals, penalties.values(), strict=True),
-            )
+            assumptions = self._rivals(pick, priced)
+            costs = zip(literals, penalties.values(), strict=True)
             if optimum := minimise(encoding.solver, assumptions, costs, limit):
                 model = encoding.solver.least(assumptions, optimum.model, literals)
                 falsified = frozenset(encoding.falsified(model, list(penalties)))

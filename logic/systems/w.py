@@ -44,11 +44,10 @@ class SystemW(RefinementOfZ):
         encoding, levels = self.reasoner.encoding, self.reasoner.partition.levels
         falsifying = [[encoding.falsifying[index] for index in level] for level in levels[:rank]]
         encoding.solver.solve(assumptions)
-        first = encoding.solver.model()
-        return [
-            first,
-            *(model for _, _, model in _descent(encoding.solver, assumptions, first, falsifying)),
-        ][-1]
+        model = encoding.solver.model()
+        for _, _, better in _descent(encoding.solver, assumptions, model, falsifying):
+            model = better
+        return model
 
     def _repaired(self, repairs: Repairs, query: Conditional, beaten: Model, rank: int) -> int:
         """A literal for the worlds that one repair, which suits this world, makes a better one."""
@@ -61,11 +60,9 @@ class SystemW(RefinementOfZ):
             mending = solver.any_of(held for held in holding if held not in beaten)
             if solver.solve([*rivals, mending]):
                 break
-        setting = repairs.nearest(solver.world(beaten), [*rivals, mending])
-        world = solver.world(beaten).difference(setting) | {
-            name for name in setting if setting[name]
-        }
-        solver.solve(solver.pinning(world))
+        world = solver.world(beaten)
+        setting = repairs.nearest(world, [*rivals, mending])
+        solver.solve(solver.pinning(world ^ frozenset(setting)))
         broken = encoding.falsified(beaten, levels[level])
         mended = sorted(set(broken).difference(encoding.falsified(solver.model(), broken)))
         spare = {index for below in levels[:level] for index in below}

@@ -136,3 +136,10 @@ def test_an_atom_that_only_the_signature_lists_stays_out_of_certificates(system)
     for query in ("c => !b", "b => a"):
         assert not amplia.check(kb.ask(query, system).certificate(), kb).entailed
     assert amplia.check(kb.bounds("b => a").certificate(), kb).upper == 1
+
+
+@pytest.mark.parametrize("length", [3, 40])
+def test_a_chain_of_strict_statements_costs_two_lines_each(length):
+    kb = amplia.parse("\n".join(f"a{i} -> a{i + 1}" for i in range(length)))
+    proof = kb.ask(f"a0 => a{length}").proof()
+    assert len(proof.graph) <= 2 * length + 6 and amplia.check(proof.text(), kb).bound == 1
