@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 from amplia.logic.checker.document import require, typed
@@ -12,6 +11,7 @@ from amplia.logic.formula import Formula, TruthTable, World, atoms_of, subformul
 from amplia.logic.notation import world_text
 
 TRUTH_TABLE_ATOMS = 12
+_LONG_SEARCH = 40
 
 
 class Clauses(NamedTuple):
@@ -93,8 +93,6 @@ class _Propagator:
     def __init__(self) -> None:
         self.true: set[int] = set()
         self.watching: defaultdict[int, list[list[int]]] = defaultdict(list)
-        # Each search for a new watch resumes where the last ended, or long clauses cost n squared.
-        self.resume: dict[int, int] = {}
 
     def add(self, clause: list[int]) -> bool:
         """Add a clause for good. False means that the clauses are now refuted."""
@@ -111,26 +109,38 @@ class _Propagator:
         self.true.difference_update(trail)
         return is_refuted
 
-    def _assume(self, queue: list[int], trail: list[int]) -> bool:
+    def _assume(self, literals: list[int], trail: list[int]) -> bool:
+        """Make the literals true, with all that follows. False means a conflict."""
         true, watching = self.true, self.watching
-        for literal in queue:
+        for literal in literals:
             if -literal in true:
                 return False
-            if literal in true:
-                continue
-            true.add(literal)
-            trail.append(literal)
-            for clause in watching.pop(-literal, ()):
-                if clause[0] == -literal:
-                    clause[0], clause[1] = clause[1], clause[0]
-                if clause[0] not in true:
-                    start = self.resume.get(id(clause), 2)
-                    for index in chain(range(start, len(clause)), range(2, start)):
-                        if -clause[index] not in true:
-                            clause[1], clause[index] = clause[index], clause[1]
-                            self.resume[id(clause)] = index
-                            break
-                    else:
-                        queue.append(clause[0])
-                watching[clause[1]].append(clause)
+            if literal not in true:
+                true.add(literal)
+                trail.append(literal)
+        for literal in trail:
+            false = -literal
+            clauses = iter(watching[false])
+            watching[false] = staying = []
+            for clause in clauses:
+                other = clause[0]
+                if other == false:
+                    other = clause[1]
+                if other in true:
+                    staying.append(clause)
+                    continue
+                for index in range(2, len(clause)):
+                    if -(new := clause[index]) not in true:
+                        clause[0], clause[1], clause[index] = other, new, false
+                        watching[new].append(clause)
+                        if index > _LONG_SEARCH:  # Or a long clause would cost its length squared.
+                            clause[2:] = clause[index:] + clause[2:index]
+                        break
+                else:
+                    staying.append(clause)
+                    if -other in true:
+                        staying += clauses
+                        return False
+                    true.add(other)
+                    trail.append(other)
         return True

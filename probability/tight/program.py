@@ -1,10 +1,13 @@
 """The range of a query over the distributions that meet some premises."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
+
+import numpy as np
 
 from amplia.logic.base import Base, Conditional, Statement
 from amplia.logic.deadline import check_time
@@ -123,7 +126,24 @@ class _Reduced:
         search = Search(self._rest, goal)
         peak = search.peak(self._known)
         self._known = search.worlds
-        return replace(peak, masses=self._remedied(peak.masses))
+        peak = replace(peak, masses=self._remedied(peak.masses))
+        if not self._is_attained(peak, goal) or min(peak.multipliers.values(), default=1) <= 0:
+            raise ArithmeticError("the simplex method gave a result against its evidence")
+        return peak
+
+    def _is_attained(self, peak: Peak, goal: Conditional) -> bool:
+        """Pricing has tested the multipliers; with this, no result rests on the simplex method."""
+        scale = math.lcm(*(mass.denominator for mass in peak.masses.values()))
+        weights = np.array([int(mass * scale) for mass in peak.masses.values()], object)
+        conditionals = [*(constraint.conditional for constraint in self._uncertain), goal]
+        signs = signs_of(conditionals, TruthTable.of_worlds(peak.masses))
+        *premises, attained = ((weights[row > 0].sum(), weights[row != 0].sum()) for row in signs)
+        pairs = zip(self._uncertain, premises, strict=True)
+        return (
+            all(weights > 0)
+            and all(verified >= c.least * possible for c, (verified, possible) in pairs)
+            and attained == (peak.value * scale, scale if peak.masses else 0)
+        )
 
     def _remedied(self, found: dict[World, Fraction]) -> dict[World, Fraction]:
         """The masses, with just enough added outside the antecedent to meet every constraint."""

@@ -1,64 +1,18 @@
 """Whatever is done to a certificate, the checker confirms no false claim and does not crash."""
 
-import copy
 import json
 import random
 from itertools import product
 
 import pytest
 from cases import EXAMPLES, Case
+from mutations import mutated
 
 import amplia
 from amplia.grammar.bases import Reading
 from amplia.logic.checker import classical
 
-VALUES = [
-    None,
-    True,
-    0,
-    1,
-    2,
-    -1,
-    10**30,
-    0.5,
-    "",
-    "1",
-    "1/2",
-    "1/0",
-    "AND",
-    "RW",
-    "PREMISE",
-    [],
-    [0],
-    {},
-]
-VALUES += ["o", "p", "z", "qc", "w", "entailed", "not-entailed", "and", "or", "not", "x0", "x1"]
-
-
-def slots(value):
-    keys = (
-        value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
-    )
-    for key in keys:
-        yield value, key
-        yield from slots(value[key])
-
-
-def mutated(certificate, chance):
-    changed = copy.deepcopy(certificate)
-    for _ in range(chance.choice([1, 1, 2])):
-        places = list(slots(changed))
-        places = list(slots(changed.get("evidence"))) * 3 + places
-        holder, key = chance.choice(places)
-        alike = [h[k] for h, k in places if type(h[k]) is type(holder[key])]
-        match chance.randrange(4):
-            case 0:
-                del holder[key]
-            case 1:
-                holder[key] = copy.deepcopy(chance.choice(VALUES))
-            case _:
-                holder[key] = copy.deepcopy(chance.choice(alike))
-    return changed
+WORDS = ["AND", "RW", "PREMISE", "o", "p", "z", "qc", "w", "entailed", "not-entailed"]
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -69,7 +23,7 @@ def test_no_mutation_gets_a_false_claim_accepted(seed, monkeypatch):
         certificate = answer.certificate()
         for _ in range(40):
             try:
-                claim = amplia.check(mutated(certificate, case.random))
+                claim = amplia.check(mutated(certificate, case.random, WORDS))
             except amplia.CheckError:
                 rejections += 1
                 continue

@@ -1,6 +1,5 @@
 """The checker of tight bounds confirms no false claim, and meets damage with a `CheckError`."""
 
-import copy
 import json
 import random
 import subprocess
@@ -11,6 +10,7 @@ from itertools import product
 
 import pytest
 from cases import EXAMPLES, Case
+from mutations import mutated
 from plain_program import NumberedCase, PlantedCase, is_satisfiable, plain_range
 from sympy import Integer
 
@@ -27,8 +27,7 @@ from amplia.probability.tight.verify import check_certificate
 CUT = amplia.load(EXAMPLES / "cut.kb")
 TINY = Fraction(1, 10**30)
 CLASH = "true => a >= 0.9\nidle: c => d >= 0.5\na => b >= 0.9\ntrue => !b >= 0.5"
-VALUES = [None, True, 0, 1, 2, -1, 10**30, 0.5, [], [0], [0, 2], [[]], {}, {"core": [0]}]
-VALUES += ["", "0", "1", "-1", "1/2", "1/0", "lower", "upper", "conflict", "impossible", "x0"]
+WORDS = ["lower", "upper", "conflict", "impossible", {"core": [0]}]
 
 
 def certificate_of(kb, query):
@@ -229,26 +228,6 @@ def test_steps_prove_the_least_weight_and_never_more(monkeypatch):
     assert seen["counts"] >= 5
 
 
-def places(value):
-    keys = value if isinstance(value, dict) else range(len(value)) if type(value) is list else ()
-    for key in keys:
-        yield value, key
-        yield from places(value[key])
-
-
-def damaged(certificate, chance):
-    changed = copy.deepcopy(certificate)
-    for _ in range(chance.choice([1, 1, 2])):
-        found = list(places(changed))
-        holder, key = chance.choice(found)
-        alike = [h[k] for h, k in found if type(h[k]) is type(holder[key])]
-        if chance.random() < 0.2:
-            del holder[key]
-        else:
-            holder[key] = copy.deepcopy(chance.choice(chance.choice([VALUES, alike, alike])))
-    return changed
-
-
 def is_true(claim):
     """Whether the plain program agrees, on the base and the query that the claim is about."""
     table = TruthTable.of_atoms(claim.base.atoms_with(claim.query))
@@ -276,9 +255,9 @@ def test_damage_gets_no_false_claim_confirmed(monkeypatch):
         for attempt in range(50):
             try:
                 if attempt % 2:
-                    claim = amplia.check(damaged(certificate, chance))
+                    claim = amplia.check(mutated(certificate, chance, WORDS))
                 else:
-                    changed = damaged(certificate | {"refutations": []}, chance)
+                    changed = mutated(certificate | {"refutations": []}, chance, WORDS)
                     claim = check_certificate(changed, None, SolverRefuter())
             except amplia.CheckError:
                 seen["rejected"] += 1

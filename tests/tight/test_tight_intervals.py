@@ -313,3 +313,15 @@ def test_evidence_and_formulas_take_a_time_limit(method):
     with pytest.raises(amplia.OutOfTime):
         compute(timeout=1e-9)
     assert compute(timeout=600)
+
+
+@pytest.mark.parametrize("factor", [-1, Fraction(99, 100)])
+def test_a_fault_in_the_simplex_method_is_an_error_and_never_an_answer(factor, monkeypatch):
+    solution = Simplex.solution
+
+    def skewed(simplex):
+        return {column: mass * factor for column, mass in solution(simplex).items()}
+
+    monkeypatch.setattr(Simplex, "solution", skewed)
+    with pytest.raises(ArithmeticError):
+        amplia.parse("a => b >= 0.9\na => c >= 0.8").bounds("a => b & c")
