@@ -10,6 +10,8 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 INFOCF = ROOT.parent / "shared" / "data" / "infocf"
+RANDOM_RECORDED = 4
+"""So many recorded queries of a random base are random too; the rest derive from its premises."""
 
 
 def recorded_answers() -> list[dict[str, Any]]:

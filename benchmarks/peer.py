@@ -13,15 +13,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from measuring import INFOCF, ROOT, recorded_answers, seconds
+from measuring import INFOCF, RANDOM_RECORDED, ROOT, recorded_answers, seconds
 
 from amplia.tables import text_table
 
 SIZES = {"z": "120_200", "p": "120_200", "w": "120_120", "lex": "120_120", "c": "60_60"}
 REPEATS = 3
 LIMIT_SECONDS = 60
-RANDOM_RECORDED = 4
-"""So many recorded queries of a base come from its file of random ones; the rest are derived."""
 
 
 def measure(python: str, *arguments: object) -> dict[str, Any]:

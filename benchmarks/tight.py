@@ -23,7 +23,7 @@ from typing import NamedTuple
 
 import highspy
 import numpy as np
-from measuring import INFOCF, peak_megabytes, recorded_answers
+from measuring import INFOCF, RANDOM_RECORDED, peak_megabytes, recorded_answers
 
 import amplia
 import amplia.bounds
@@ -33,8 +33,6 @@ from amplia.logic.formula import TruthTable
 from amplia.probability.tight.signs import signs_of
 from amplia.tables import text_table
 
-RANDOM_QUERIES = 4
-"""Each record begins with so many queries that have nothing to do with the premises."""
 LARGE = "60_60", "60_120", "120_120", "120_200"
 
 
@@ -66,7 +64,7 @@ def problems(queries: int | None) -> dict[str, list[Problem]]:
             generator = random.Random(path.stem)
             statements = amplia.load(INFOCF / path).statements
             text = "\n".join(f"{s.text} >= 0.{generator.randint(90, 99)}" for s in statements)
-            derived = record["queries"][RANDOM_QUERIES:]
+            derived = record["queries"][RANDOM_RECORDED:]
             generator.shuffle(derived)
             size = "_".join(path.stem.split("_")[1:3])
             found.setdefault(size, []).append(Problem(size, text, derived[:queries]))

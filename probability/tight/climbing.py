@@ -30,6 +30,8 @@ class Climb:
 
         A conditional adds its gain where it is verified, and takes its loss where it is falsified.
         """
+        if not self._heights.is_affordable:
+            return list(starts)
         generator, climbers, atoms = self._generator, np.arange(_CLIMBERS), self._heights.atoms
         chosen = np.resize(generator.permutation(len(starts)), _CLIMBERS).tolist()
         truths = np.array([[name in starts[i] for i in chosen] for name in atoms], np.bool_)

@@ -14,6 +14,7 @@ Truths = NDArray[np.bool_]
 """A row for each atom and a column for each world. The worlds are a multiple of 8."""
 
 _MOST_TABULATED_ATOMS = 14
+_MOST_EVALUATED_ATOMS = 500
 
 
 class Heights:
@@ -40,6 +41,9 @@ class Heights:
         self._entries = np.concatenate(tables)
         self._pins = np.array(pins, np.intp).reshape(-1, 4).T
         """For each atom of each table: the row, the table's start, the atom, and its bit."""
+        evaluated = atoms_of(side for row in self._wide for side in conditionals[row].sides)
+        self.is_affordable = len(evaluated) <= _MOST_EVALUATED_ATOMS
+        """Wide conditionals cost the square of their number of atoms."""
 
     def under(self, worths: Floats) -> Callable[[Truths], tuple[Floats, Floats]]:
         """A function for the sum in each world, and for what flipping each atom adds to it.

@@ -325,3 +325,9 @@ def test_a_fault_in_the_simplex_method_is_an_error_and_never_an_answer(factor, m
     monkeypatch.setattr(Simplex, "solution", skewed)
     with pytest.raises(ArithmeticError):
         amplia.parse("a => b >= 0.9\na => c >= 0.8").bounds("a => b & c")
+
+
+def test_a_formula_too_wide_for_the_local_search():
+    wide = " & ".join(f"x{i}" for i in range(heights._MOST_EVALUATED_ATOMS))
+    kb = amplia.parse(f"a => {wide} >= 0.9\na => b >= 0.8")
+    assert amplia.check(kb.bounds("a => x7 & b").certificate(), kb).lower == Fraction(7, 10)
