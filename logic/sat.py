@@ -14,7 +14,8 @@ ALWAYS = 1
 """A literal that is true in every model."""
 
 # Python sees the time limit and Ctrl-C only between calls, so a long search runs in slices.
-_PROPAGATIONS_PER_SLICE = 500_000
+# Each slice starts over, so slices grow with the problem and with the number that fell short.
+_PROPAGATIONS_PER_SLICE, _PROPAGATIONS_PER_VARIABLE = 500_000, 50
 
 
 class Solver:
@@ -95,12 +96,14 @@ class Solver:
             # A model leaves out variables beyond the last that a clause has mentioned.
             self._declared = self.variables
             self.add([ALWAYS, self.variables])
+        budget = first = _PROPAGATIONS_PER_SLICE + _PROPAGATIONS_PER_VARIABLE * self.variables
         while True:
             check_time()
-            engine.prop_budget(_PROPAGATIONS_PER_SLICE)
+            engine.prop_budget(budget)
             status: bool | None = engine.solve_limited(distinct, expect_interrupt=True)
             if status is not None:
                 return status
+            budget += first // 100 + 1
 
     def least(self, assumptions: list[int], model: Model, literals: Sequence[int]) -> Model:
         """Improve a model of the assumptions until it has a minimal set of these literals true."""

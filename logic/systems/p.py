@@ -5,7 +5,6 @@ be verified outside its antecedent only by falsifying another. A premise that ca
 freely is of no use, and is peeled off.
 """
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from amplia.logic.base import Conditional
@@ -72,7 +71,7 @@ class _Peeler:
         while True:
             left, rejected = self._peel(given)
             if rejected is not None:
-                return Attempt(False, [index for index in others if rejected >> index & 1])
+                return Attempt(False, _within(others, rejected))
             if (needed := self._needed(premises, left)) is not None:
                 return Attempt(True, needed)
 
@@ -105,7 +104,7 @@ class _Peeler:
             reasons = self._reasons.setdefault(item, [])
             reason = next((listed for mask, listed in reasons if not mask & ~left), None)
             if reason is None:
-                holding = holding or {-encoding.falsifying[i]: i for i in premises if left >> i & 1}
+                holding = holding or {-encoding.falsifying[i]: i for i in _within(premises, left)}
                 case = (
                     self._exception
                     if item == _QUERY
@@ -127,9 +126,18 @@ class _Peeler:
             self._exceptions.append(falsified)
         else:
             verifying = self._encoding.verifying
-            verified = _mask(i for i in self._premises if model.issuperset(verifying[i]))
+            verified = _mask([i for i in self._premises if model.issuperset(verifying[i])])
             self._peeling.append((verified, falsified))
 
 
-def _mask(indices: Iterable[int]) -> int:
-    return sum(1 << index for index in indices)
+def _mask(indices: list[int]) -> int:
+    # Summing shifted bits would take the square of the number of premises.
+    bits = bytearray(max(indices, default=0) // 8 + 1)
+    for index in indices:
+        bits[index >> 3] |= 1 << (index & 7)
+    return int.from_bytes(bits, "little")
+
+
+def _within(indices: list[int], mask: int) -> list[int]:
+    digits = f"{mask:b}"[::-1]
+    return [index for index in indices if digits.startswith("1", index)]

@@ -7,6 +7,7 @@ import pytest
 from cases import pigeonhole
 
 import amplia
+from amplia.logic import sat
 from amplia.logic.inequalities import Inequalities
 from amplia.logic.maxsat import minimise
 from amplia.logic.sat import Solver
@@ -75,3 +76,10 @@ def test_independent_conflicts_do_not_multiply(system):
     torn = " & ".join(f"q{i} & r{i}" for i in range(30))
     assert kb.ask(f"p & {torn} => w", system).entailed
     assert not kb.ask(f"p & {torn} => x7", system).entailed
+
+
+def test_a_search_that_needs_more_than_one_slice_still_ends(monkeypatch):
+    monkeypatch.setattr(sat, "_PROPAGATIONS_PER_SLICE", 5)
+    monkeypatch.setattr(sat, "_PROPAGATIONS_PER_VARIABLE", 0)
+    kb = amplia.parse("\n".join(f"a{i} => b{i}" for i in range(50)))
+    assert not kb.ask("b0 => a0", "z", timeout=60).entailed
