@@ -42,4 +42,6 @@ def z_partition(base: Base, encoding: Encoding) -> Partition:
         level = {index for _, verified in found for index in verified}
         levels.append(sorted(level))
         remaining = [index for index in remaining if index not in level]
+    # The hints for verifying many premises at once would lead each query into needless conflicts.
+    encoding.solver.prefer(encoding.solver.pinning(frozenset()))
     return Partition(levels, sorted(remaining + strict), witnesses)
