@@ -56,7 +56,7 @@ def _options(
 
 def main() -> None:
     """Run a command. Exit status: 0 answered, 1 a check failed, 2 bad input, 3 out of time."""
-    # Collecting among freshly imported modules, now and at exit, is a sixth of a short run.
+    # Collecting among freshly imported modules, now and at exit, is wasted on a short run.
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     atexit.register(gc.freeze)

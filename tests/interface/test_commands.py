@@ -178,4 +178,6 @@ def test_a_plain_ask_imports_no_heavy_library():
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = set(re.findall(r"\| +(\w+)", log))
     assert "pysat" in imported
-    assert imported.isdisjoint({"highspy", "joblib", "lark", "networkx", "numpy", "rich", "sympy"})
+    assert imported.isdisjoint(
+        {"highspy", "joblib", "lark", "networkx", "numpy", "pydantic", "rich", "sympy"}
+    )
