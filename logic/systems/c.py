@@ -25,7 +25,7 @@ class CInference(System):
         encoding, solver = reasoner.encoding, reasoner.encoding.solver
         if SystemZ(reasoner).standing(query).rank is None:
             return Account("The antecedent is impossible.")
-        found = None if self.entails(query) else rejecting_penalties(reasoner, query)
+        found = None if SystemP(reasoner).entails(query) else rejecting_penalties(reasoner, query)
         penalties = self._completed(found or {})
         case = solver.literals(query.antecedent if found is None else query.falsified)
         possible = reasoner.keeping(len(reasoner.partition.levels))
