@@ -22,6 +22,11 @@ def recorded_answers() -> list[dict[str, Any]]:
     return list(map(json.loads, path.read_text(encoding="utf-8").splitlines()))
 
 
+def random_queries(base: str) -> Path:
+    """InfOCF's own file of queries for one of its random bases."""
+    return INFOCF / f"{base.replace('Test', 'Queries')}q"
+
+
 def seconds(work: Callable[[], object], repeats: int = 5) -> float:
     """The best of several timings."""
     timings = []

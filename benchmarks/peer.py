@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from measuring import INFOCF, RANDOM_RECORDED, ROOT, recorded_answers, seconds
+from measuring import INFOCF, RANDOM_RECORDED, ROOT, random_queries, recorded_answers, seconds
 
 from amplia.tables import text_table
 
@@ -40,7 +40,7 @@ def compare(peer: str, system: str, kind: str, folder: Path) -> list[str]:
         if f"_{SIZES[system]}_" not in record["base"]:
             continue
         if kind == "random":
-            queries = INFOCF / f"{record['base'].replace('Test', 'Queries')}q"
+            queries = random_queries(record["base"])
             expected = record[system][:RANDOM_RECORDED]
         else:
             queries, expected = folder / "derived.clq", record[system][RANDOM_RECORDED:]

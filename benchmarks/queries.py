@@ -8,7 +8,7 @@ import sys
 import time
 import warnings
 
-from measuring import INFOCF, recorded_answers
+from measuring import INFOCF, random_queries, recorded_answers
 
 import amplia
 from amplia.logic.systems import SYSTEMS
@@ -24,7 +24,7 @@ def timings_of(system: str) -> tuple[list[float], list[str]]:
         kb = amplia.load(INFOCF / record["base"])
         queries = list(record["queries"])
         if record["base"].startswith("random"):
-            path = INFOCF / f"{record['base'].replace('Test', 'Queries')}q"
+            path = random_queries(record["base"])
             known = list(map(kb.query, queries))
             queries += (query for query in amplia.load_queries(path) if query not in known)
         recorded = dict(enumerate(record.get(system) or []))

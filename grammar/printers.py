@@ -57,7 +57,7 @@ def write_kb(base: Base) -> str:
 
 def _checked_kb(base: Base) -> str:
     spellings: dict[str, str] = {}
-    for name in Base(base.statements).atoms:
+    for name in base.used_atoms:
         if (other := spellings.setdefault(name.casefold(), name)) != name:
             raise InputError(f".kb cannot tell '{name}' from '{other}'; rename one of them")
     return write_kb(base)

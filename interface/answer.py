@@ -130,10 +130,7 @@ class Answer:
             ends = {"lower": number_json(tight.lower), "upper": number_json(tight.upper)}
             result["tight"] = {**ends, "status": self.tight_status}
             if self.tight_status in ("possible", "impossible"):
-                result["tight"]["fails_in"] = [
-                    {"world": sorted(world), "probability": number_json(weight)}
-                    for world, weight in tight.distribution("lower")
-                ]
+                result["tight"]["fails_in"] = tight.distribution_json("lower")
         if self.estimated:
             result["estimate"] = self.estimated.value
         return result

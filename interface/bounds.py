@@ -83,6 +83,10 @@ class Bounds:
             raise InputError(f"there is no end '{end}'; choose lower or upper")
         return distribution_of(self._interval("distribution").peaks[end])
 
+    def distribution_json(self, end: End) -> list[dict[str, Any]]:
+        """The same as `--json` gives it."""
+        return distribution_json(self._interval("distribution").peaks[end])
+
     def distribution_table(self, end: End) -> tuple[list[str], list[list[str]]]:
         """The same as a header and rows. Over many atoms, a row lists only the true ones."""
         query = self.query.conditional
@@ -106,8 +110,8 @@ class Bounds:
             "ignored": list(self.ignored),
         }
         if distributions:
-            peaks = self._found.peaks.items() if isinstance(self._found, Interval) else ()
-            result["distributions"] = {end: distribution_json(peak) for end, peak in peaks} or None
+            ends = ENDS if self.lower is not None else ()
+            result["distributions"] = {end: self.distribution_json(end) for end in ends} or None
         return result
 
     def _interval(self, wanted: str) -> Interval:

@@ -77,10 +77,15 @@ class Base:
     """Atoms that a signature lists, whether or not a statement uses them."""
 
     @cached_property
+    def used_atoms(self) -> tuple[str, ...]:
+        """The names of the atoms that occur in a statement, in order of appearance."""
+        sides = (side for statement in self.statements for side in statement.conditional.sides)
+        return tuple(atoms_of(sides))
+
+    @cached_property
     def atoms(self) -> tuple[str, ...]:
         """The names of all atoms, in order of appearance."""
-        sides = (side for statement in self.statements for side in statement.conditional.sides)
-        return tuple(dict.fromkeys((*self.declared, *atoms_of(sides))))
+        return tuple(dict.fromkeys((*self.declared, *self.used_atoms)))
 
     @cached_property
     def mentions(self) -> dict[str, list[int]]:

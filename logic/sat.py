@@ -88,6 +88,11 @@ class Solver:
         """Literals that are all true exactly when the formula is."""
         return [self.literal(part) for part in conjuncts(formula)]
 
+    def require(self, formulas: Iterable[Formula]) -> None:
+        """Admit only the models in which these formulas are true."""
+        for formula in formulas:
+            self.add([self.literal(formula)])
+
     def solve(self, assumptions: Iterable[int] = ()) -> bool:
         """Whether the clauses have a model in which the assumptions hold."""
         distinct = _distinct(assumptions)

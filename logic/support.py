@@ -1,6 +1,5 @@
 """Finding the premises that give a conclusion its best bound."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from amplia.logic.base import Base
 from amplia.logic.maxsat import minimise
 from amplia.logic.sat import Solver
+from amplia.logic.scaling import over_common_denominator
 
 
 @dataclass(frozen=True)
@@ -58,8 +58,8 @@ def best_sum(base: Base, candidates: list[int], oracle: Oracle) -> Support:
     first = oracle(list(risks), [])
     if not first.suffices:
         return Support(minimal(oracle(candidates, []).premises, oracle), None)
-    scale = math.lcm(*(risk.denominator for risk in risks.values()))
-    weights = {index: int(risk * scale) for index, risk in risks.items()}
+    scale, scaled = over_common_denominator(risks.values())
+    weights = dict(zip(risks, scaled, strict=True))
     chosen = minimal(_lightest(weights, first.premises, scale, oracle), oracle)
     return Support(chosen, max(Fraction(0), Fraction(1) - sum(risks[i] for i in chosen)))
 

@@ -5,7 +5,7 @@ from typing import Any
 from amplia.logic.base import Base, Conditional, Statement
 from amplia.logic.checker.classical import Clauses
 from amplia.logic.checker.document import query_text
-from amplia.logic.formula import Formula, World, bottom_up
+from amplia.logic.formula import Formula, World, atoms_of, bottom_up
 from amplia.logic.notation import number_json
 from amplia.logic.sat import Solver
 
@@ -19,7 +19,7 @@ class Record:
         self._indices: dict[Formula, int] = {}
         self._formulas: list[list[str | int]] = []
         # A certificate leaves out the atoms that a signature lists and nothing uses.
-        self._atoms = frozenset(Base(base.statements).atoms_with(query))
+        self._atoms = frozenset([*base.used_atoms, *atoms_of(query.sides)])
         self.json: Json = {
             "format": format_name,
             "version": version,

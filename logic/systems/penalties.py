@@ -9,7 +9,6 @@ When inequalities clash, each pick involved is widened to all worlds that would 
 way, and the latest of them is withdrawn.
 """
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -20,6 +19,7 @@ from amplia.logic.encoding import Encoding
 from amplia.logic.formula import Formula
 from amplia.logic.inequalities import Inequalities
 from amplia.logic.maxsat import minimise
+from amplia.logic.scaling import over_common_denominator
 from amplia.logic.systems.clashes import Ban, Likeness, Nogood, Pick, Rival, widened
 from amplia.logic.systems.repairs import Repairs
 
@@ -57,9 +57,9 @@ def _priced(picks: Iterable[Pick]) -> frozenset[int]:
 
 def _whole(rows: Inequalities, priced: Iterable[int]) -> tuple[dict[int, int], int]:
     """The current penalties times their common denominator, and that denominator."""
-    values = {index: rows.value(index) for index in sorted(priced)}
-    unit = math.lcm(*(value.denominator for value in values.values()))
-    return {index: int(value * unit) for index, value in values.items()}, unit
+    indices = sorted(priced)
+    unit, penalties = over_common_denominator(list(map(rows.value, indices)))
+    return dict(zip(indices, penalties, strict=True)), unit
 
 
 class _Search:

@@ -21,10 +21,9 @@ class SystemW(RefinementOfZ):
     title = "W"
 
     def counterexample(self, query: Conditional, rank: int) -> Model | None:
-        encoding, repairs = self.reasoner.encoding, Repairs(self.reasoner)
-        solver, levels = encoding.solver, self.reasoner.partition.levels
+        solver, repairs = self.reasoner.encoding.solver, Repairs(self.reasoner)
         normal = self.reasoner.keeping(rank) + solver.literals(query.antecedent)
-        falsifying = [[encoding.falsifying[index] for index in level] for level in levels[:rank]]
+        falsifying = self._falsifying_below(rank)
         falsified, unbeaten = -solver.literal(query.consequent), solver.fresh()
         rounds = count(1)
         while solver.solve([*normal, falsified, unbeaten]):
@@ -41,13 +40,17 @@ class SystemW(RefinementOfZ):
         return None
 
     def best(self, assumptions: list[int], rank: int) -> Model:
-        encoding, levels = self.reasoner.encoding, self.reasoner.partition.levels
-        falsifying = [[encoding.falsifying[index] for index in level] for level in levels[:rank]]
-        encoding.solver.solve(assumptions)
-        model = encoding.solver.model()
-        for _, _, better in _descent(encoding.solver, assumptions, model, falsifying):
+        solver, falsifying = self.reasoner.encoding.solver, self._falsifying_below(rank)
+        solver.solve(assumptions)
+        model = solver.model()
+        for _, _, better in _descent(solver, assumptions, model, falsifying):
             model = better
         return model
+
+    def _falsifying_below(self, rank: int) -> list[list[int]]:
+        """For each lower level, the literals that are true where its premises are falsified."""
+        encoding, levels = self.reasoner.encoding, self.reasoner.partition.levels
+        return [[encoding.falsifying[index] for index in level] for level in levels[:rank]]
 
     def _repaired(self, repairs: Repairs, query: Conditional, beaten: Model, rank: int) -> int:
         """A literal for the worlds that one repair, which suits this world, makes a better one."""

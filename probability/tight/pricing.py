@@ -5,7 +5,6 @@ orders of magnitude apart, and relaxing cores alone then takes very long. So the
 out worlds by covers, and turns to cores, the heaviest terms first, only as the covers pile up.
 """
 
-import math
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
@@ -13,6 +12,7 @@ from typing import Literal, NamedTuple
 from amplia.logic.base import Conditional
 from amplia.logic.formula import Formula, World
 from amplia.logic.sat import Model, Solver
+from amplia.logic.scaling import over_common_denominator
 from amplia.probability.tight.constraints import penalised
 from amplia.probability.tight.ledger import Ledger, Term
 
@@ -38,14 +38,12 @@ class Pricing:
         self, summands: Sequence[Summand], certain: Sequence[Formula], margin: Fraction = Fraction()
     ) -> None:
         parts = [s.multiplier * part for s in summands for part in (1 - s.least, s.least)]
-        scale = math.lcm(margin.denominator, *(part.denominator for part in parts))
-        weights = [int(part * scale) for part in parts]
+        _, (excess, *weights) = over_common_denominator([margin, *parts])
         formulas = [formula for summand in summands for formula in penalised(summand.conditional)]
-        total = sum(weights[::2]) - int(margin * scale)
+        total = sum(weights[::2]) - excess
         self._ledger = Ledger(list(zip(formulas, weights, strict=True)), total)
         self._solver = solver = Solver()
-        for formula in certain:
-            solver.add([solver.literal(formula)])
+        solver.require(certain)
         self._literals: dict[Term, int] = dict(enumerate(map(solver.literal, formulas)))
         self.steps: list[Step] = []
         """If `worlds` finds none, the proof that there is none."""

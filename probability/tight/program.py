@@ -1,6 +1,5 @@
 """The range of a query over the distributions that meet some premises."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -15,6 +14,7 @@ from amplia.logic.encoding import Encoding
 from amplia.logic.formula import TRUE, Formula, TruthTable, World, atoms_of
 from amplia.logic.notation import fraction_text
 from amplia.logic.proofs.record import Json
+from amplia.logic.scaling import over_common_denominator
 from amplia.logic.support import Attempt, minimal
 from amplia.probability.tight.constraints import Constraints, End, goal_of, possibility
 from amplia.probability.tight.search import Peak, Search
@@ -85,8 +85,7 @@ class Program:
         except IndexError:
             uncertain, certain = self.constraints
             encoding = Encoding(Base(tuple(Statement("", c.conditional) for c in uncertain)))
-            for formula in certain:
-                encoding.solver.add([encoding.solver.literal(formula)])
+            encoding.solver.require(certain)
         yield encoding
         if not encoding.is_cluttered:
             self._idle.append(encoding)
@@ -109,7 +108,7 @@ class _Reduced:
         self._uncertain, certain = program.constraints
         self._remedies: list[_Remedy] = []
         self._known: list[World] = []
-        atoms = frozenset([*program.base.mentions, *atoms_of([antecedent])])
+        atoms = frozenset([*program.base.used_atoms, *atoms_of([antecedent])])
         rows = list(range(len(self._uncertain)))
         with program.encoding() as encoding:
             solver = encoding.solver
@@ -133,8 +132,8 @@ class _Reduced:
 
     def _is_attained(self, peak: Peak, goal: Conditional) -> bool:
         """Pricing has tested the multipliers; with this, no result rests on the simplex method."""
-        scale = math.lcm(*(mass.denominator for mass in peak.masses.values()))
-        weights = np.array([int(mass * scale) for mass in peak.masses.values()], object)
+        scale, scaled = over_common_denominator(peak.masses.values())
+        weights = np.array(scaled, object)
         conditionals = [*(constraint.conditional for constraint in self._uncertain), goal]
         signs = signs_of(conditionals, TruthTable.of_worlds(peak.masses))
         *premises, attained = ((weights[row > 0].sum(), weights[row != 0].sum()) for row in signs)

@@ -138,8 +138,7 @@ def _nudged(value: Fraction, generator: random.Random) -> Fraction:
 def _representatives(conditionals: Sequence[Conditional], certain: Sequence[Formula]) -> TruthTable:
     """One world for each way to verify, falsify or pass by the conditionals."""
     solver = Solver()
-    for formula in certain:
-        solver.add([solver.literal(formula)])
+    solver.require(certain)
     sides = {solver.literal(side) for c in conditionals for side in (c.verified, c.falsified)}
     worlds = []
     while solver.solve():
