@@ -4,15 +4,15 @@ import time
 
 import highspy
 import numpy as np
+from tight_tabu import TabuSearch
 
 import amplia
 from amplia.logic.language.formula import TruthTable
 from amplia.probability.tight.search.signs import Floats, signs_of
 from amplia.probability.tight.search.tables import Assignments, SignTables
-from amplia.probability.tight.search.tabu import tabu_search
 from amplia.probability.variables import Variables
 
-_WORLDS_PER_ROW, _SEARCHES, _PATIENCE = 4, 128, 5
+_WORLDS_PER_ROW, _SEARCHES = 4, 128
 _PENALTY, _TOLERANCE = 100.0, 1e-7
 _PRIMAL_SIMPLEX = 4
 
@@ -82,7 +82,7 @@ def by_column_generation(
 
     pool = generator.integers(2, size=(len(scope), _WORLDS_PER_ROW * size), dtype=np.int32)
     _add(highs, *columns_of(pool))
-    ends = []
+    ends, tabu = [], TabuSearch(tables, generator)
     for sense in (1.0, -1.0):
         numbers = np.arange(pool.shape[1], dtype=np.int32) + 2 * size
         highs.changeColsCost(len(numbers), numbers, sense * columns_of(pool)[0])
@@ -94,7 +94,7 @@ def by_column_generation(
             prices, masses = np.array(solution.row_dual), np.array(solution.col_value)[2 * size :]
             worths = np.outer(np.append(prices[:-1], -sense), [0, 0, 1])
             starts = pool[:, generator.choice(np.flatnonzero(masses > 0), _SEARCHES)]
-            found = np.unique(tabu_search(tables, worths, starts, _PATIENCE, generator), axis=1)
+            found = np.unique(tabu.best(worths, starts), axis=1)
             holds, columns = columns_of(found)
             if not (improves := columns @ prices - sense * holds > _TOLERANCE).any():
                 break

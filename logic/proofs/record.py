@@ -17,7 +17,7 @@ class Record:
     """Builds a certificate. Its table of formulas grows as evidence refers to them."""
 
     def __init__(self, stored_as: Format, base: Base, query: Conditional) -> None:
-        self._format, self._base, self._query = stored_as, base, query
+        self._format, self.base, self._query = stored_as, base, query
         self._indices: dict[Formula, int] = {}
         self._formulas: list[list[str | int]] = []
         # A certificate leaves out the atoms that a signature lists and nothing uses.
@@ -37,7 +37,7 @@ class Record:
     def sealed(self, claim: Json) -> Json:
         """The certificate. The checker is run to learn the refutations needed, and must accept."""
         json, refuter = self.unchecked(claim), SolverRefuter()
-        check_certificate(json, [self._format], self._base, refuter)
+        check_certificate(json, [self._format], self.base, refuter)
         return json | {"refutations": refuter.refutations}
 
     def formula(self, formula: Formula) -> int:

@@ -44,6 +44,9 @@ class CostSearch:
         solver.require(certain)
         literals = (solver.literal(formula) for formula, _ in penalties)
         self._literals: dict[Term, int] = dict(enumerate(literals))
+        self._floor: int | None = None
+        self._avoided: dict[int, Term] = {}
+        self._covers, self._calls_left = 0, 0.0
         self.steps: list[CostStep] = []
         """If `worlds` finds none, the proof that there is none."""
 
@@ -52,22 +55,22 @@ class CostSearch:
         return self.within(math.inf) or []
 
     def within(self, calls: float) -> list[World] | None:
-        """The same, or None if it takes more than about so many calls of the SAT solver."""
+        """The same, or None after about so many calls of the SAT solver. It can then go on."""
         objective, solver = self._objective, self._solver
         found: list[World] = []
-        floor: int | None = None
-        avoided: dict[int, Term] = {}
-        covers = afterwards = 0
+        afterwards = 0
+        self._calls_left += calls
         while objective.missing > 0 and len(found) < _MOST_WORLDS:
-            if (calls := calls - 1) < 0:
+            if self._calls_left < 1:
                 return found or None
-            if not solver.solve(avoided):
-                core = self._minimal_core(avoided)
+            self._calls_left -= 1
+            if not solver.solve(self._avoided):
+                core = self._minimal_core(self._avoided)
                 if found or not core:
                     return found
                 self._add_core(core)
-                calls -= len(core)
-                avoided = self._heavier_than(floor or 0)
+                self._calls_left -= len(core)
+                self._avoided = self._heavier_than(self._floor or 0)
                 continue
             model = solver.model()
             true = self._true_terms(model)
@@ -77,15 +80,18 @@ class CostSearch:
             else:
                 self.steps.append(("cover", cover))
             solver.add([-self._literal(term) for term in (true if cover is None else cover)])
-            covers, afterwards = covers + 1, afterwards + bool(found)
+            self._covers, afterwards = self._covers + 1, afterwards + bool(found)
             if afterwards > _COVERS_AFTER_SUCCESS:
                 break
-            if covers % self._covers_per_stratum == 0:
-                weights = map(objective.weight, self._literals)
-                floor = max((w for w in weights if floor is None or w <= floor), default=0) // 2
-                avoided = self._heavier_than(floor)
+            if self._covers % self._covers_per_stratum == 0:
+                self._lower_floor()
         self.steps.append(("cover", []))
         return found
+
+    def _lower_floor(self) -> None:
+        weights, floor = map(self._objective.weight, self._literals), self._floor
+        self._floor = max((w for w in weights if floor is None or w <= floor), default=0) // 2
+        self._avoided = self._heavier_than(self._floor)
 
     def _literal(self, term: Term) -> int:
         if term not in self._literals:

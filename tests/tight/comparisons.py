@@ -7,6 +7,15 @@ import pytest
 from plain_program import is_satisfiable, plain_range
 
 import amplia
+from amplia.probability.tight.search import pricing
+
+BRANCHING = [
+    (pricing, "_FEW_SUMMANDS", 0),
+    (pricing, "_MOST_CELLS", 0),
+    (pricing, "_SAT_CALLS_BEFORE_BRANCHING", 0),
+    (pricing, "_SAT_CALLS_PER_PROGRAM", 0),
+]
+"""The settings under which all pricing is by branch and bound."""
 
 
 def certified_ends(kb, query):

@@ -10,6 +10,7 @@ from itertools import product
 
 import pytest
 from cases import EXAMPLES, Case
+from comparisons import BRANCHING
 from mutations import mutated
 from plain_program import NumberedCase, PlantedCase, is_satisfiable, plain_range
 from sympy import Integer
@@ -249,7 +250,9 @@ def is_true(claim):
 def test_damage_gets_no_false_claim_confirmed(monkeypatch):
     monkeypatch.setattr(cost_search, "_COVERS_PER_STRATUM", 2)
     chance, seen = random.Random(0), Counter()
-    for seed in range(50):
+    for seed in range(65):
+        for setting in BRANCHING if seed == 50 else ():
+            monkeypatch.setattr(*setting)
         case = (NumberedCase if seed % 3 else PlantedCase)(f"damage {seed}", 3, 5)
         certificate = certificate_of(case.kb, case.conditional()[0])
         seen[certificate["claim"]] += 1

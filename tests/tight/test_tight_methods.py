@@ -9,7 +9,7 @@ from itertools import product
 import numpy as np
 import pytest
 from cases import EXAMPLES, Case
-from comparisons import certified_ends, compare_with_plain_program
+from comparisons import BRANCHING, certified_ends, compare_with_plain_program
 from plain_program import EXTREMES, NumberedCase, PlantedCase, maximum
 
 import amplia
@@ -23,6 +23,7 @@ from amplia.probability.tight.search import (
     pricing,
     tables,
 )
+from amplia.probability.tight.search.annealing import Annealing
 from amplia.probability.tight.search.equations import solve_exactly
 from amplia.probability.tight.search.linear import Basis, LinearProgram
 from amplia.probability.tight.search.program import program_of
@@ -40,8 +41,14 @@ METHODS = {
         (gates, "_MOST_VARIABLES", 2),
     ],
     "listed": [(columns, "_FEW_ROWS", 0), (pricing, "_FEW_SUMMANDS", 0)],
-    "tabu": [(columns, "_FEW_ROWS", 0), (heuristics, "_MOST_LISTED_WORLDS", 0)],
-    "untabulated": [(columns, "_FEW_ROWS", 0), (tables, "_MOST_TABULATED_CELLS", 4)],
+    "annealing": [(columns, "_FEW_ROWS", 0), (heuristics, "_MOST_LISTED_WORLDS", 0)],
+    "untabulated": [
+        (columns, "_FEW_ROWS", 0),
+        (tables, "_MOST_TABULATED_CELLS", 4),
+        (tables, "_SPARE_CELLS", 8),
+    ],
+    "branching": BRANCHING,
+    "turns": [*BRANCHING, (pricing, "_SAT_CALLS_PER_PROGRAM", 2)],
     "pivots": [(columns, "_FEW_ROWS", 100)],
     "threads": [(columns, "_FEW_ROWS", 0), (floating, "_ENTRIES_PER_CALL", 0)],
 }
@@ -92,7 +99,7 @@ def test_every_method_reads_attributes_as_the_solver_does(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("fault", "method"), [*product(["gives up", "misleads"], ["tabu", "cliques"])]
+    ("fault", "method"), [*product(["gives up", "misleads"], ["annealing", "cliques", "branching"])]
 )
 def test_no_answer_depends_on_floating_point(fault, method, monkeypatch):
     chance, program = random.Random(0), floating.FloatingProgram
@@ -143,15 +150,16 @@ def test_equations_are_solved_exactly_or_found_singular(density):
 
 
 @pytest.mark.parametrize("cells", [8, 2**14])
-def test_tables_weigh_worlds_and_their_neighbours(cells, monkeypatch):
+def test_tables_weigh_worlds_and_cold_annealing_climbs_to_local_maxima(cells, monkeypatch):
     monkeypatch.setattr(tables, "_MOST_TABULATED_CELLS", cells)
+    monkeypatch.setattr(tables, "_SPARE_CELLS", 0)
     text = f"{ATTRIBUTES}colour = red | x0 => (age > 3)\n(age = 9) => colour = blue\n"
     base = amplia.parse(text + Case(1, atoms=5, premises=8, strict=0).text).base
     conditionals, variables = [s.conditional for s in base.statements[3:]], Variables(base)
     scope = variables.scope(*(side for c in conditionals for side in c.sides))
     chance, found = np.random.default_rng(0), tables.SignTables(variables, scope, conditionals)
     worths = chance.random((10, 3)) * (chance.random((10, 1)) < 0.8)
-    states = chance.integers(found.sizes[:, None], size=(len(scope), 7), dtype=np.int32)
+    starts = chance.integers(found.sizes[:, None], size=(len(scope), 40), dtype=np.int32)
 
     def plain(states):
         worlds = list(map(found.world, states.T.tolist()))
@@ -160,15 +168,17 @@ def test_tables_weigh_worlds_and_their_neighbours(cells, monkeypatch):
         assert (found.signs(states) == signs).all()
         return np.take_along_axis(worths, signs + 1, axis=1).sum(axis=0)
 
-    here, changes = found.neighbours(worths)(states)
-    assert here == pytest.approx(plain(states))
-    for variable, shift, change in zip(found.moved, found.shifts, changes, strict=True):
-        moved = states.copy()
-        moved[variable] = (moved[variable] + shift) % found.sizes[variable]
-        assert here + change == pytest.approx(plain(moved))
+    states = Annealing(found, chance).annealed(worths, starts, np.full((10, 40), 1e-9))
+    assert (plain(states) >= plain(starts)).all()
+    for variable, size in enumerate(found.sizes):
+        for state in range(size):
+            moved = states.copy()
+            moved[variable] = state
+            assert (plain(moved) <= plain(states) + 1e-6).all()
+    assert found.is_tabulated == (cells > 8)
     if found.is_tabulated:
-        listed = found.everywhere(worths)[np.ravel_multi_index(states, found.sizes)]
-        assert listed - listed[0] == pytest.approx(here - here[0])
+        listed = found.everywhere(worths)[np.ravel_multi_index(starts, found.sizes)]
+        assert listed - listed[0] == pytest.approx(plain(starts) - plain(starts)[0])
 
 
 def test_a_markov_chain_with_intervals():
@@ -215,7 +225,7 @@ def test_threads_that_share_a_base_get_the_same_answers():
 
 
 def test_worlds_of_earlier_goals_and_queries_change_no_answer(monkeypatch):
-    use("tabu", monkeypatch)
+    use("annealing", monkeypatch)
     monkeypatch.setattr(component, "_MANY_ROWS", 0)
     kb = amplia.parse("a => b [0.6]\na => !b [0.6]\nc => b [0.3]\ntrue => c [0.5]")
     assert certified_ends(kb, "true => b & new") == (0, Fraction(13, 20))

@@ -20,7 +20,7 @@ from amplia.probability.tight.search.coupling import coupled
 from amplia.probability.tight.search.floating import Indices
 from amplia.probability.tight.search.linear import LinearProgram
 from amplia.probability.tight.search.maximum import Masses, Maximum
-from amplia.probability.tight.search.pricing import priced
+from amplia.probability.tight.search.pricing import Pricing
 from amplia.probability.tight.search.problem import Problem
 from amplia.probability.tight.search.refinement import refined
 from amplia.probability.tight.search.simplex import Column
@@ -63,7 +63,7 @@ class CliqueProgram:
         vertex = refined(self._linear_program())
         masses = self._masses(vertex.values) if vertex.objective else {}
         multipliers = self._problem.multipliers(vertex.prices)
-        found = priced(self._problem, self._goal, vertex.objective, masses, multipliers)
+        found = Pricing(self._problem, self._goal).priced(vertex.objective, masses, multipliers)
         if not isinstance(found, Maximum):
             raise ArithmeticError("the program over cliques gave multipliers that a world refutes")
         return found

@@ -19,7 +19,7 @@ from amplia.probability.tight.search.heuristics import Heuristics
 from amplia.probability.tight.search.linear import LinearProgram, Vertex
 from amplia.probability.tight.search.master import FloatingMaster
 from amplia.probability.tight.search.maximum import Maximum
-from amplia.probability.tight.search.pricing import priced
+from amplia.probability.tight.search.pricing import Pricing
 from amplia.probability.tight.search.problem import Problem
 from amplia.probability.tight.search.refinement import refined
 from amplia.probability.tight.search.signs import Signs, signs_of
@@ -44,6 +44,7 @@ class ColumnGeneration:
             row.entries(row.constraint.conditional.antecedent is goal.antecedent)
             for row in problem.rows
         ]
+        self._pricing = Pricing(problem, goal)
         self.worlds: list[World] = []
         """Those of the last exact program."""
 
@@ -89,7 +90,7 @@ class ColumnGeneration:
     def _priced(self, vertex: Vertex) -> Maximum | list[World]:
         masses = {self.worlds[j - 1]: mass for j, mass in vertex.values.items() if j}
         multipliers = self._problem.multipliers(vertex.prices)
-        return priced(self._problem, self._goal, vertex.objective, masses, multipliers)
+        return self._pricing.priced(vertex.objective, masses, multipliers)
 
     def _signs(self, worlds: Sequence[World]) -> Signs:
         return signs_of(self._conditionals, TruthTable.of_worlds(worlds))

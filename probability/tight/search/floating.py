@@ -14,12 +14,14 @@ from amplia.probability.tight.search.linear import Basis
 from amplia.probability.tight.search.signs import Floats
 
 Indices = NDArray[np.intp]
+Checkpoint = highspy.HighsBasis
 
 # Python sees the time limit and Ctrl-C only between calls, so a call may do only this much work.
 _ENTRIES_PER_CALL = 5 * 10**7
 _POLL_SECONDS = 0.02
 _MOST_PIVOTS_PER_ROW = 100
 _DUAL_SIMPLEX, _PRIMAL_SIMPLEX = 1, 4
+_SOLVED = highspy.HighsModelStatus.kOptimal, highspy.HighsModelStatus.kObjectiveBound
 TOLERANCE = 1e-9
 
 
@@ -65,6 +67,18 @@ class FloatingProgram:
         """Change the limits of one row."""
         self._highs.changeRowBounds(row, lower, upper)
 
+    def set_cutoff(self, objective: float) -> None:
+        """Let the dual method stop, as if at the optimum, once its prices show less than this."""
+        self._highs.setOptionValue("objective_bound", -objective)
+
+    def checkpoint(self) -> Checkpoint:
+        """The basis, in the form that is quickest to go back to."""
+        return self._highs.getBasis()
+
+    def resume(self, checkpoint: Checkpoint) -> None:
+        """Begin the next solution there."""
+        self._highs.setBasis(checkpoint)
+
     def start_from(self, columns: Collection[int]) -> None:
         """Begin the next solution with these as the basis, and every row tight."""
         basis, status = highspy.HighsBasis(), highspy.HighsBasisStatus
@@ -86,7 +100,7 @@ class FloatingProgram:
         if self._runs_long:
             highs.setOptionValue("simplex_iteration_limit", most)
             self._run_in_thread()
-        if highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+        if highs.getModelStatus() not in _SOLVED:
             return False
         solution = highs.getSolution()
         self.objective = -highs.getObjectiveValue()

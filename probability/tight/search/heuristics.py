@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from amplia.logic.concurrency import cached
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import TRUE, World
 from amplia.probability.states import strict_parts
@@ -13,13 +15,18 @@ from amplia.probability.tight.search.master import FloatingMaster
 from amplia.probability.tight.search.problem import Problem
 from amplia.probability.tight.search.signs import Floats
 from amplia.probability.tight.search.tables import Assignments, SignTables
-from amplia.probability.tight.search.tabu import local_maxima, tabu_search
+
+if TYPE_CHECKING:
+    from amplia.probability.tight.search.annealing import Annealing
 
 _MOST_LISTED_WORLDS = 2**18
 _LEAST_SEARCHES, _MOST_SEARCHES = 16, 128
-_TIE_BREAK = 1e-3
-_PATIENCE = 5
-_MANY_PRICES, _RESTARTS = 24, 2
+_TIE_BREAK = 1e-2
+_MANY_PRICES = 24
+_ATTEMPTS, _HARD_ATTEMPTS = 2, 4
+_FIRST_SWEEPS = 4
+_COOLING, _DESCENT = 1 / 30, (1e-6, 1e-6)
+"""The temperature of the last of these sweeps, and of further ones, as shares of the first."""
 
 
 class Heuristics:
@@ -32,6 +39,7 @@ class Heuristics:
         self._tables = SignTables(problem.variables, problem.scope_with(goal), conditionals)
         self._master = master
         self._generator = np.random.default_rng(0)
+        self._fruitless: Floats = np.array(np.inf)
 
     def add_random(self, count: int) -> None:
         """Add those of so many random worlds that the strict formulas allow."""
@@ -40,39 +48,56 @@ class Heuristics:
     def add_improving(self) -> bool:
         """Whether worlds were found that have a positive reduced cost at the latest prices."""
         worths = self._master.worths()
-        return any(self._admit(proposed, worths) for proposed in self._proposals(worths))
+        # Exact pricing also finds worlds that gain too little to move the prices.
+        if np.abs(worths - self._fruitless).max() < TOLERANCE:
+            return False
+        if any(self._admit(proposed, worths) for proposed in self._proposals(worths)):
+            return True
+        self._fruitless = worths
+        return False
 
     def _proposals(self, worths: Floats) -> Iterator[Assignments]:
-        """From ever dearer searches. The first also breaks ties."""
-        tables, master, generator = self._tables, self._master, self._generator
+        """From ever dearer searches. Every other one also breaks ties."""
+        tables, master = self._tables, self._master
         count = min(_MOST_SEARCHES, max(_LEAST_SEARCHES, len(worths) // 2))
         tie_broken = self._with_strict(worths + _TIE_BREAK * master.tie_breaks())
         plain = self._with_strict(worths)
         if tables.is_tabulated and math.prod(tables.sizes.tolist()) <= _MOST_LISTED_WORLDS:
-            yield local_maxima(tables, tie_broken, count)
-            yield local_maxima(tables, plain, count)
-        elif tables.has_neighbours:
+            yield tables.local_maxima(tie_broken, count)
+            yield tables.local_maxima(plain, count)
+        elif tables.can_move:
             support = master.support() or master.worlds
             # With many prices, exact pricing is slow, and better worlds lie far from known ones.
             is_hard = np.count_nonzero(worths.any(axis=1)) > _MANY_PRICES
-            if is_hard:
-                for aim, patience in (tie_broken, _PATIENCE), (plain, 2 * _PATIENCE):
-                    starts = self._crossed(support, count)
-                    yield tabu_search(tables, aim, starts, patience, generator)
-            for aim, patience in (tie_broken, 0), (plain, _PATIENCE):
-                yield tabu_search(tables, aim, self._drawn(support, count), patience, generator)
-            for _ in range(_RESTARTS if is_hard else 0):
-                starts = self._random_worlds(_MOST_SEARCHES)
-                yield tabu_search(tables, plain, starts, _PATIENCE, generator)
+            for attempt in range(_HARD_ATTEMPTS if is_hard else _ATTEMPTS):
+                starts = self._crossed(support, 2 * count)
+                temperatures = self._temperatures(worths, 2 * count, _FIRST_SWEEPS << attempt)
+                aim = plain if attempt % 2 else tie_broken
+                yield self._annealing.annealed(aim, starts, temperatures)
+
+    @cached
+    def _annealing(self) -> "Annealing":
+        from amplia.probability.tight.search.annealing import Annealing
+
+        return Annealing(self._tables, self._generator)
+
+    def _temperatures(self, worths: Floats, count: int, sweeps: int) -> Floats:
+        """The prices span many orders of magnitude, so each search starts just above one."""
+        steps = np.abs(np.diff(worths))
+        least = np.where(steps > TOLERANCE * steps.max(), steps, np.inf).min(axis=1)
+        heat = self._generator.choice(least[least < np.inf], count)
+        heat *= 10 ** self._generator.random(count)
+        return np.outer([*np.geomspace(1, _COOLING, sweeps), *_DESCENT], heat)
 
     def _drawn(self, worlds: list[World], count: int) -> Assignments:
         chosen = np.resize(self._generator.permutation(len(worlds)), count).tolist()
         return self._tables.assignments([worlds[j] for j in chosen])
 
     def _crossed(self, worlds: list[World], count: int) -> Assignments:
-        """Uniform crossover: each variable takes its state from one of two worlds."""
+        """Half are uniform crossovers: each variable takes its state from one of two worlds."""
         first, second = self._drawn(worlds, count), self._drawn(worlds, count)
-        return np.where(self._generator.random(first.shape) < 0.5, first, second)
+        shares = np.where(self._generator.random(count) < 0.5, 0.5, 0)
+        return np.where(self._generator.random(first.shape) < shares, second, first)
 
     def _with_strict(self, worths: Floats) -> Floats:
         """A search may cross a world that breaks a strict formula, but it never stays there."""

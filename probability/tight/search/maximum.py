@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from amplia.logic.language.formula import World
+from amplia.logic.language.formula import Formula, World
 from amplia.logic.solving.cost_search import CostStep
 from amplia.probability.tight.constraints import Constraint
+from amplia.probability.tight.verification.branching import Clause, Leaf
 
 Masses = dict[World, Fraction]
 
@@ -17,7 +18,15 @@ class EliminationOrder(NamedTuple):
     variables: list[str]
 
 
-Steps = list[CostStep] | EliminationOrder
+class Branching(NamedTuple):
+    """A tree of splits and leaves in the checker's order, and what their numbers refer to."""
+
+    variables: list[Formula]
+    clauses: list[Clause]
+    tree: list[int | Leaf]
+
+
+Steps = list[CostStep] | EliminationOrder | Branching
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,19 @@
 """Pricing: deciding whether a weighted sum of constraints is positive in some world.
 
-Weighted MaxSAT is quick where few worlds come close. Bucket elimination takes a time that the
-junction tree tells beforehand. So MaxSAT may use about that time, and then elimination takes over.
+Weighted MaxSAT on a SAT solver is quick where few worlds come close, so it starts. Bucket
+elimination takes a time that the junction tree tells beforehand, and takes over after about that
+time. Where the tree is too wide, branch and bound and the SAT solver take turns.
 """
 
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from amplia.logic import limits
 from amplia.logic.errors import CheckError
 from amplia.logic.language.base import Conditional
-from amplia.logic.language.formula import World
+from amplia.logic.language.formula import Formula, World
 from amplia.logic.solving.cost_search import CostSearch
 from amplia.logic.solving.scaling import over_common_denominator
 from amplia.probability.tight.constraints import Constraint, Summand, penalised
@@ -19,52 +21,81 @@ from amplia.probability.tight.search.maximum import EliminationOrder, Masses, Ma
 from amplia.probability.tight.search.problem import Problem
 from amplia.probability.tight.verification.elimination import Elimination, Weighted, narrow_sum
 
+if TYPE_CHECKING:
+    from amplia.probability.tight.search.branching import BranchAndBound
+
 _FEW_SUMMANDS = 12
 _CELLS_PER_SAT_CALL = 200
 _MOST_CELLS = limits.ELIMINATION_CELLS // 16
+_SAT_CALLS_BEFORE_BRANCHING = 1_000
+_SAT_CALLS_PER_PROGRAM = 1 / 4
 
 
 class Pricing:
-    """One search for worlds that make the certain formulas true and the sum positive."""
+    """The searches for one goal. Each is for worlds that are allowed and make the sum positive."""
 
-    def __init__(self, problem: Problem, summands: Sequence[Summand]) -> None:
-        parts = [weight for summand in summands for weight in summand.weights]
-        _, weights = over_common_denominator(parts)
+    def __init__(self, problem: Problem, goal: Conditional) -> None:
+        self._problem, self._goal = problem, goal
+        self._branch_and_bound: BranchAndBound | None = None
+        self._steps: Steps = []
+        """If the latest search found no world, the proof that there is none."""
+
+    def priced(
+        self, value: Fraction, masses: Masses, multipliers: dict[Constraint, Fraction]
+    ) -> Maximum | list[World]:
+        """The maximum, if the multipliers prove it to be `value`; otherwise worlds against them."""
+        if value == 1:
+            return Maximum.certain(masses)
+        summands = [Summand(c.conditional, c.least, m) for c, m in multipliers.items()]
+        summands.append(Summand(self._goal, value, Fraction(1)))
+        _, weights = over_common_denominator([w for summand in summands for w in summand.weights])
         conditionals = [summand.conditional for summand in summands]
-        self._terms = list(zip(conditionals, weights[::2], weights[1::2], strict=True))
-        self._problem = problem
-        self.steps: Steps = []
-        """If `worlds` finds none, the proof that there is none."""
+        found = self._worlds(list(zip(conditionals, weights[::2], weights[1::2], strict=True)))
+        return found or Maximum(value, masses if value else {}, multipliers, self._steps)
 
-    def worlds(self) -> list[World]:
+    def _worlds(self, terms: Sequence[Weighted]) -> list[World]:
         """Some such worlds; none only if there is none."""
-        found = None if len(self._terms) <= _FEW_SUMMANDS else self._if_narrow()
-        return self._cost_search().worlds() if found is None else found
+        if len(terms) <= _FEW_SUMMANDS:
+            return self._cost_search(terms).worlds()
+        found = self._if_narrow(terms)
+        return self._in_turns(terms) if found is None else found
 
-    def _cost_search(self) -> CostSearch:
-        penalties = [
-            penalty
-            for conditional, *weights in self._terms
-            for penalty in zip(penalised(conditional), weights, strict=True)
-        ]
-        total = sum(gain for _, gain, _ in self._terms)
-        search = CostSearch(penalties, total, self._problem.certain)
-        self.steps = search.steps
+    def _cost_search(self, terms: Sequence[Weighted]) -> CostSearch:
+        search = CostSearch(*_as_penalties(terms), self._problem.certain)
+        self._steps = search.steps
         return search
 
-    def _if_narrow(self) -> list[World] | None:
+    def _in_turns(self, terms: Sequence[Weighted]) -> list[World]:
+        search = self._cost_search(terms)
+        if not self._branch_and_bound:
+            if (found := search.within(_SAT_CALLS_BEFORE_BRANCHING)) is not None:
+                return found
+            from amplia.probability.tight.search.branching import BranchAndBound
+
+            self._branch_and_bound = BranchAndBound(self._problem.certain)
+        for outcome in self._branch_and_bound.search(*_as_penalties(terms)):
+            if isinstance(outcome, list):
+                return outcome
+            if outcome is not None:
+                self._steps = outcome
+                return []
+            if (found := search.within(_SAT_CALLS_PER_PROGRAM)) is not None:
+                return found
+        return search.worlds()
+
+    def _if_narrow(self, terms: Sequence[Weighted]) -> list[World] | None:
         from amplia.probability.junction import JunctionTree, TooWide
 
         variables = self._problem.variables
-        terms = narrow_sum(variables, self._terms, self._problem.strict)
-        scopes = [variables.scope(*conditional.sides) for conditional, _, _ in terms]
+        narrow = narrow_sum(variables, terms, self._problem.strict)
+        scopes = [variables.scope(*conditional.sides) for conditional, _, _ in narrow]
         try:
             tree = JunctionTree.of(scopes, variables.states, _MOST_CELLS)
         except TooWide:
             return None
         cells = tree.cells + sum(math.prod(variables.shape(scope)) for scope in scopes) // 8
         calls = cells // _CELLS_PER_SAT_CALL
-        if calls > len(terms) and (found := self._cost_search().within(calls)) is not None:
+        if calls > len(narrow) and (found := self._cost_search(terms).within(calls)) is not None:
             return found
         order = [
             variable
@@ -72,7 +103,7 @@ class Pricing:
             for variable in clique
             if variable not in separator
         ]
-        return self._eliminated(terms, order)
+        return self._eliminated(narrow, order)
 
     def _eliminated(self, terms: list[Weighted], order: list[str]) -> list[World] | None:
         variables = self._problem.variables
@@ -81,7 +112,7 @@ class Pricing:
         except CheckError:  # The checker's limit.
             return None
         if elimination.maximum <= 0:
-            self.steps = EliminationOrder(order)
+            self._steps = EliminationOrder(order)
             return []
         # Back from the last variable, each takes its best state given those that are set.
         best: dict[str, int] = {}
@@ -91,20 +122,15 @@ class Pricing:
                 cell = cell * variables.states(other) + best[other]
             options = values[cell :: len(values) // variables.states(variable)]
             best[variable] = options.index(max(options))
-        scope = self._problem.scope_with(self._terms[-1][0])
+        scope = self._problem.scope_with(self._goal)
         return [variables.world({variable: best.get(variable, 0) for variable in scope})]
 
 
-def priced(
-    problem: Problem,
-    goal: Conditional,
-    value: Fraction,
-    masses: Masses,
-    multipliers: dict[Constraint, Fraction],
-) -> Maximum | list[World]:
-    """The maximum, if the multipliers prove that it is `value`; otherwise worlds against them."""
-    if value == 1:
-        return Maximum.certain(masses)
-    summands = [Summand(c.conditional, c.least, m) for c, m in multipliers.items()]
-    pricing = Pricing(problem, [*summands, Summand(goal, value, Fraction(1))])
-    return pricing.worlds() or Maximum(value, masses if value else {}, multipliers, pricing.steps)
+def _as_penalties(terms: Sequence[Weighted]) -> tuple[list[tuple[Formula, int]], int]:
+    """The sum is positive exactly where the true penalties weigh less than the total."""
+    penalties = [
+        penalty
+        for conditional, *weights in terms
+        for penalty in zip(penalised(conditional), weights, strict=True)
+    ]
+    return penalties, sum(gain for _, gain, _ in terms)

@@ -1,12 +1,12 @@
 """Conditionals as tables of signs, to weigh many worlds at once in floating point."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
-from amplia.logic.concurrency import cached
 from amplia.logic.deadline import check_time
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import TruthTable, World, atoms_of
@@ -18,6 +18,8 @@ Assignments = NDArray[np.int32]
 """Worlds as states: a row for each variable, and a column for each world."""
 
 _MOST_TABULATED_CELLS = 2**14
+_SPARE_CELLS = 2**19
+"""For all larger tables together. Often the query alone is wide."""
 _MOST_EVALUATED_STATES = 50_000
 
 
@@ -32,8 +34,7 @@ def sign_table(variables: Variables, conditional: Conditional, scope: Scope) -> 
 class SignTables:
     """Narrow conditionals are looked up, which is far quicker than evaluating them.
 
-    A move shifts one variable by some states, cyclically. `worths` has, for each conditional, what
-    it adds where its sign is -1, 0 and 1.
+    `worths` has, for each conditional, what it adds where its sign is -1, 0 and 1.
     """
 
     def __init__(
@@ -42,21 +43,26 @@ class SignTables:
         self._variables, self._scope, self._conditionals = variables, scope, conditionals
         self._numbers = {variable: number for number, variable in enumerate(scope)}
         self.sizes = np.array(variables.shape(scope), np.int32)
+        self.axes: list[list[int]] = []
+        """The variables of each conditional."""
+        self.tabulated: dict[int, Signs] = {}
         self._wide: list[int] = []
-        self._tables: dict[int, tuple[list[int], Signs]] = {}
+        spare = _SPARE_CELLS
         for row, conditional in enumerate(conditionals):
             check_time()
             own = tuple(sorted(variables.scope(*conditional.sides), key=self._numbers.__getitem__))
-            if own and math.prod(variables.shape(own)) <= _MOST_TABULATED_CELLS:
-                axes = [self._numbers[variable] for variable in own]
-                self._tables[row] = axes, sign_table(variables, conditional, own)
+            self.axes.append([self._numbers[variable] for variable in own])
+            if own and (cells := math.prod(variables.shape(own))) <= max(
+                _MOST_TABULATED_CELLS, spare
+            ):
+                spare -= cells if cells > _MOST_TABULATED_CELLS else 0
+                self.tabulated[row] = sign_table(variables, conditional, own)
             else:
                 self._wide.append(row)
-        moves = [
-            (v, shift) for v, size in enumerate(self.sizes.tolist()) for shift in range(1, size)
-        ]
-        self.moved, self.shifts = np.array(moves, np.int32).reshape(-1, 2).T
-        """The variable and the shift of each move."""
+        self._wide_spans: dict[int, dict[str, range]] = {}
+        for name in atoms_of(side for row in self._wide for side in conditionals[row].sides):
+            spans = self._wide_spans.setdefault(self._numbers[variables.of_atom(name)], {})
+            spans[name] = variables.span(name)
 
     def assignments(self, worlds: Sequence[World]) -> Assignments:
         """The states of worlds in which the declarations hold. Other atoms are ignored."""
@@ -79,24 +85,35 @@ class SignTables:
     def signs(self, states: Assignments) -> Signs:
         """A row for each conditional, and a column for each world."""
         signs = np.empty((len(self._conditionals), states.shape[1]), np.int8)
-        for row, (axes, table) in self._tables.items():
-            signs[row] = table[tuple(states[axes])]
-        signs[self._wide] = self._evaluated(self._wide, states)
+        for row, table in self.tabulated.items():
+            signs[row] = table[tuple(states[self.axes[row]])]
+        atoms = self.wide_atoms(range(len(states)), states)
+        signs[self._wide] = self.evaluated(self._wide, atoms, states.shape[1])
         return signs
 
-    def _evaluated(self, rows: list[int], states: Assignments) -> Signs:
-        conditionals, columns = [self._conditionals[row] for row in rows], {}
-        for name in atoms_of(side for conditional in conditionals for side in conditional.sides):
-            span = self._variables.span(name)
-            values = states[self._numbers[self._variables.of_atom(name)]]
-            bits = np.packbits((span.start <= values) & (values < span.stop), bitorder="little")
-            columns[name] = int.from_bytes(bits.tobytes(), "little")
-        return signs_of(conditionals, TruthTable(columns, states.shape[1]))
+    def wide_atoms(self, variables: Iterable[int], states: Assignments) -> dict[str, int]:
+        """For each atom of these variables that a wide conditional has, a bit for each world."""
+        atoms = {}
+        for variable, values in zip(variables, states, strict=True):
+            for name, span in self._wide_spans.get(variable, {}).items():
+                bits = np.packbits((span.start <= values) & (values < span.stop), bitorder="little")
+                atoms[name] = int.from_bytes(bits.tobytes(), "little")
+        return atoms
+
+    def evaluated(self, rows: Iterable[int], atoms: dict[str, int], worlds: int) -> Signs:
+        """The signs of some wide conditionals, from the bits of their atoms."""
+        return signs_of([self._conditionals[row] for row in rows], TruthTable(atoms, worlds))
 
     @property
     def is_tabulated(self) -> bool:
         """Whether every conditional that has a variable has a table."""
-        return not len(self._wide_moves)
+        return not self._wide_spans
+
+    @property
+    def can_move(self) -> bool:
+        """Whether local search is affordable: a wide conditional is evaluated for each move."""
+        moves = int((self.sizes[list(self._wide_spans)] - 1).sum())
+        return moves * len(self._scope) <= _MOST_EVALUATED_STATES
 
     def everywhere(self, worths: Floats) -> Floats:
         """The sum in every world, less a constant, if all is tabulated.
@@ -105,9 +122,9 @@ class SignTables:
         one pass for each variable adds them all up again.
         """
         total = np.zeros(self.sizes.tolist())
-        for row, (axes, signs) in self._tables.items():
+        for row, signs in self.tabulated.items():
             if worths[row].any():
-                table = worths[row][signs + 1]
+                axes, table = self.axes[row], worths[row][signs + 1]
                 for axis in range(table.ndim):
                     view = table.swapaxes(0, axis)
                     view[1:] -= view[0]
@@ -117,71 +134,13 @@ class SignTables:
             view[1:] += view[0]
         return total.ravel()
 
-    @cached
-    def _wide_moves(self) -> NDArray[np.intp]:
-        sides = (side for row in self._wide for side in self._conditionals[row].sides)
-        numbers = [self._numbers[variable] for variable in self._variables.scope(*sides)]
-        return np.flatnonzero(np.isin(self.moved, numbers))
-
-    @property
-    def has_neighbours(self) -> bool:
-        """Whether `neighbours` is affordable: a wide conditional is evaluated for each move."""
-        evaluated = len(self._wide_moves) * len(self._scope)
-        return len(self.moved) > 0 and evaluated <= _MOST_EVALUATED_STATES
-
-    @cached
-    def _index(self) -> tuple[Assignments, Assignments, Assignments]:
-        """Each table's entries as positions in `worths`; and its variables and its moves.
-
-        The last two list the row, the table's start, the variable or the move, and its stride.
-        """
-        firsts = np.searchsorted(self.moved, range(len(self._scope) + 1)).tolist()
-        entries, members, start = [np.empty(0, np.int32)], [], 0
-        for row, (axes, signs) in self._tables.items():
-            members += [(row, start, *pair) for pair in zip(axes, signs.strides, strict=True)]
-            entries.append(signs.ravel() + np.int32(3 * row + 1))
-            start += signs.size
-        moves = [(r, s, m, k) for r, s, v, k in members for m in range(firsts[v], firsts[v + 1])]
-        moves.sort(key=lambda move: move[2])
-        by_table, by_move = (np.array(x, np.int32).reshape(-1, 4).T for x in (members, moves))
-        return np.concatenate(entries), by_table, by_move
-
-    def neighbours(self, worths: Floats) -> Callable[[Assignments], tuple[Floats, Floats]]:
-        """A function for the sum in each world, and for what each move adds to it."""
-        entries, members, moves = self._index
-        values, counts = worths.take(entries), np.count_nonzero(worths, axis=1) > 0
-        wide = [row for row in self._wide if counts[row]]
-        rows, starts, variables, strides = members[:, counts[members[0]]]
-        used, firsts = np.unique(rows, return_index=True)
-        move_rows, _, numbers, move_strides = moves[:, counts[moves[0]]]
-        tables = np.searchsorted(used, move_rows)
-        touched, runs = np.unique(numbers, return_index=True)
-        shifts, sizes = self.shifts[:, None], self.sizes[self.moved, None]
-
-        def weighed(states: Assignments) -> tuple[Floats, Floats]:
-            before = states[self.moved]
-            after = (before + shifts) % sizes
-            here, changes = self._weighed_wide(wide, worths[wide], states, after)
-            cells = starts[firsts, None] + np.add.reduceat(
-                strides[:, None] * states[variables], firsts
-            )
-            parts = values.take(cells)
-            moved = values.take(cells[tables] + (after - before)[numbers] * move_strides[:, None])
-            changes[touched] += np.add.reduceat(moved - parts[tables], runs)
-            return here + parts.sum(axis=0), changes
-
-        return weighed
-
-    def _weighed_wide(
-        self, rows: list[int], worths: Floats, states: Assignments, after: Assignments
-    ) -> tuple[Floats, Floats]:
-        """The same from one truth table: the worlds, then a block of them for each move."""
-        changes, count, moves = np.zeros(after.shape), states.shape[1], self._wide_moves
-        if not rows:
-            return np.zeros(count), changes
-        blocks = np.repeat(states[:, None, :], len(moves) + 1, axis=1)
-        blocks[self.moved[moves], np.arange(1, len(moves) + 1)] = after[moves]
-        signs = self._evaluated(rows, blocks.reshape(len(states), (len(moves) + 1) * count))
-        sums = np.take_along_axis(worths, signs + 1, axis=1).sum(axis=0).reshape(-1, count)
-        changes[moves] = sums[1:] - sums[0]
-        return sums[0], changes
+    def local_maxima(self, worths: Floats, count: int) -> Assignments:
+        """The best of the worlds that no move improves, which differ more than the very best do."""
+        sums, shape = self.everywhere(worths), self.sizes.tolist()
+        is_maximal, stride = np.ones(len(sums), np.bool_), len(sums)
+        for size in shape:
+            stride //= size
+            states = sums.reshape(-1, size, stride)
+            is_maximal &= (states >= reduce(np.maximum, states.swapaxes(0, 1))[:, None]).ravel()
+        cells = np.flatnonzero(is_maximal)
+        return np.array(np.unravel_index(cells[np.argsort(-sums[cells])[:count]], shape), np.int32)

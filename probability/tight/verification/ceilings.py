@@ -15,6 +15,7 @@ from amplia.logic.checker.kinds.distribution import scaled
 from amplia.logic.language.base import Base, Conditional
 from amplia.probability.states import States
 from amplia.probability.tight.constraints import Constraint, Constraints, Summand, penalised
+from amplia.probability.tight.verification.branching import check_branching
 from amplia.probability.tight.verification.elimination import Elimination, Weighted, narrow_sum
 
 
@@ -38,13 +39,16 @@ def check_ceiling(
     _, weights = scaled(weight for summand in summands for weight in summand.weights)
     conditionals = [summand.conditional for summand in summands]
     steps = typed(entry["steps"], list, "steps")
-    if len(steps) == 1 and "eliminate" in typed(steps[0], dict, "a step"):
+    only = typed(steps[0], dict, "a step") if len(steps) == 1 else {}
+    formulas = [formula for conditional in conditionals for formula in penalised(conditional)]
+    penalties, total = list(zip(formulas, weights, strict=True)), sum(weights[::2])
+    if "eliminate" in only:
         terms = list(zip(conditionals, weights[::2], weights[1::2], strict=True))
-        _check_elimination(document.base, premises, terms, steps[0])
+        _check_elimination(document.base, premises, terms, only)
+    elif "tree" in only:
+        check_branching(document, penalties, total, certain, only)
     else:
-        formulas = [formula for conditional in conditionals for formula in penalised(conditional)]
-        penalties = list(zip(formulas, weights, strict=True))
-        check_cost_bound(penalties, sum(weights[::2]), certain, steps, document.refuter)
+        check_cost_bound(penalties, total, certain, steps, document.refuter)
 
 
 def listed_multipliers(

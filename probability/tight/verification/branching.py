@@ -1,0 +1,120 @@
+"""Confirming by branch and bound that the penalties reach a total in every world.
+
+A variable is a formula, which counts 1 where it is true and 0 where it is false. The literals of a
+clause that holds add up to at least 1. So taking multiples of (literals - 1) from the weighted
+penalties leaves a lower bound with one term for each variable, whose least value is plain to see.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from amplia.logic.checker.classical import refute
+from amplia.logic.checker.document import Document
+from amplia.logic.checker.fields import fields, number, require, typed
+from amplia.logic.deadline import check_time
+from amplia.logic.language.formula import Formula, conj, disj, neg
+
+Clause = Sequence[int]
+"""Variables are numbered from 1, and a negative literal denies its variable."""
+
+
+class Leaf(NamedTuple):
+    """Multipliers for some clauses, by position. Each is the total times numerator/denominator."""
+
+    clauses: Sequence[int]
+    numerators: Sequence[int]
+    denominator: int
+
+
+class ClauseBounds(NamedTuple):
+    """The clauses, the weight of each variable that has one, and the total to reach."""
+
+    clauses: Sequence[Clause]
+    weights: dict[int, int]
+    total: int
+
+    def margin(self, leaf: Leaf, path: Iterable[int]) -> int:
+        """The least bound where the path's literals hold, less the total, times the denominator."""
+        counts: defaultdict[int, int] = defaultdict(int)
+        for position, multiplier in zip(leaf.clauses, leaf.numerators, strict=True):
+            for literal in self.clauses[position]:
+                counts[literal] += multiplier
+        total, fixed = self.total, set(path)
+        least = (sum(leaf.numerators) - leaf.denominator) * total
+        for variable in {*map(abs, counts), *map(abs, fixed)}:
+            if_true = self.weights.get(variable, 0) * leaf.denominator - counts[variable] * total
+            if_false = -counts[-variable] * total
+            is_true = variable in fixed or (-variable not in fixed and if_true < if_false)
+            least += if_true if is_true else if_false
+        return least
+
+
+def check_branching(
+    document: Document,
+    penalties: Sequence[tuple[Formula, int]],
+    total: int,
+    certain: Sequence[Formula],
+    step: object,
+) -> None:
+    """Confirm that the true penalties weigh at least `total` wherever `certain` holds."""
+    entry = fields(step, "variables clauses tree", "a branching")
+    variables = list(map(document.formula, typed(entry["variables"], list, "variables")))
+    clauses = [
+        [_literal(literal, len(variables)) for literal in typed(clause, list, "a clause")]
+        for clause in typed(entry["clauses"], list, "clauses")
+    ]
+    denials = {number: neg(formula) for number, formula in enumerate(variables, 1)}
+    denials |= {-number: formula for number, formula in enumerate(variables, 1)}
+    failures = (conj(*map(denials.__getitem__, clause)) for clause in clauses)
+    refute([*certain, disj(*failures)], document.refuter, "a clause of the branching can fail")
+
+    numbers = {formula: number for number, formula in enumerate(variables, 1)}
+    weights: defaultdict[int, int] = defaultdict(int)
+    for formula, weight in penalties:
+        if formula in numbers:
+            weights[numbers[formula]] += weight
+    _check_tree(entry["tree"], ClauseBounds(clauses, weights, total), len(variables))
+
+
+def _check_tree(value: object, bounds: ClauseBounds, variables: int) -> None:
+    """A split comes first, then the subtree where its variable is true, and then the other."""
+    path: dict[int, int] = {}
+    is_open = True
+    for node in typed(value, list, "a tree"):
+        check_time()
+        require(is_open, "a tree goes on after its last leaf")
+        if not isinstance(node, dict):
+            variable = _literal(node, variables)
+            require(variable > 0 and variable not in path, "a split must be on a new variable")
+            path[variable] = variable
+            continue
+        is_closed = bounds.margin(_leaf(node, len(bounds.clauses)), path.values()) >= 0
+        require(is_closed, "a leaf falls short, so the multipliers do not prove the bound")
+        is_open = False
+        while path and not is_open:
+            variable, literal = path.popitem()
+            if is_open := literal > 0:
+                path[variable] = -variable
+    require(not is_open, "a tree leaves a case open")
+
+
+def _literal(value: object, variables: int) -> int:
+    literal = typed(value, int, "a literal")
+    require(0 < abs(literal) <= variables, "a branching names a variable that it does not list")
+    return literal
+
+
+def _leaf(value: object, count: int) -> Leaf:
+    entry = fields(value, "clauses numerators denominator", "a leaf")
+    clauses = [typed(each, int, "a position") for each in typed(entry["clauses"], list, "clauses")]
+    numerators = list(map(_positive, typed(entry["numerators"], list, "numerators")))
+    require(len(numerators) == len(clauses), "a leaf needs one numerator for each clause")
+    require(all(0 <= each < count for each in clauses), "a leaf names a clause that does not exist")
+    return Leaf(clauses, numerators, _positive(entry["denominator"]))
+
+
+def _positive(value: object) -> int:
+    whole = value if type(value) is int else number(value, "a number of a leaf")
+    require(whole > 0 and whole.denominator == 1, "a leaf's numbers must be whole and positive")
+    return whole.numerator
