@@ -1,6 +1,6 @@
 """Time tight bounds. A time covers both ends, the certificate, and its verification.
 
-    python benchmarks/tight.py [ROW...]
+    python benchmarks/tight.py [ROW...] [--shuffle SEED]
 
     facts, markov, interval-markov, wide, nested, values   40 rules, and ten times as many
     psat-300, psat-800   beside column generation in floating point; 800 needs --limit 600
@@ -10,7 +10,8 @@
     all-worlds           those with 20 atoms, beside HiGHS over all worlds
 
 The random bases get seeded lower bounds from 0.9 to 0.99, and the recorded queries that are built
-from their premises. Imports are not timed.
+from their premises. --shuffle draws other bounds and reorders the premises. Imports are not
+timed.
 """
 
 import argparse
@@ -62,19 +63,21 @@ class Outcome(NamedTuple):
 Method = Callable[[amplia.KnowledgeBase, str, float], Outcome]
 
 
-def problems(queries: int | None) -> dict[str, list[Problem]]:
+def problems(queries: int | None, shuffle: int | None = None) -> dict[str, list[Problem]]:
     """The random bases by size, each with a seeded sample of its queries."""
     found: dict[str, list[Problem]] = {}
     for record in recorded_answers():
         path = Path(record["base"])
         if path.parent.name == "random":
-            generator = random.Random(path.stem)
+            generator = random.Random(path.stem if shuffle is None else f"{path.stem} {shuffle}")
             statements = amplia.load(INFOCF / path).statements
-            text = "\n".join(f"{s.text} >= 0.{generator.randint(90, 99)}" for s in statements)
+            lines = [f"{s.text} >= 0.{generator.randint(90, 99)}" for s in statements]
+            if shuffle is not None:
+                generator.shuffle(lines)
             derived = record["queries"][RANDOM_RECORDED:]
             generator.shuffle(derived)
             size = "_".join(path.stem.split("_")[1:3])
-            found.setdefault(size, []).append(Problem(size, text, derived[:queries]))
+            found.setdefault(size, []).append(Problem(size, "\n".join(lines), derived[:queries]))
     return dict(sorted(found.items(), key=lambda item: list(map(int, item[0].split("_")))))
 
 
@@ -214,6 +217,7 @@ def main() -> None:
     parser.add_argument("rows", nargs="*", default=ROWS)
     parser.add_argument("--limit", type=float, default=60, help="seconds for each query")
     parser.add_argument("--queries", type=int, help="how many for each random base; by default all")
+    parser.add_argument("--shuffle", type=int, metavar="SEED", help="vary the random bases")
     arguments = parser.parse_args()
     limit = arguments.limit
     _warm_up()
@@ -227,7 +231,7 @@ def main() -> None:
         elif row == "all-worlds":
             compare(problems(arguments.queries)["20_20"], limit)
         else:
-            sizes = problems(arguments.queries)
+            sizes = problems(arguments.queries, arguments.shuffle)
             if row != "survey" and row not in sizes:
                 parser.error(f"there is no row {row}")
             summarise(sizes.values() if row == "survey" else [sizes[row]], limit)

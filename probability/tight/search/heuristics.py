@@ -39,6 +39,7 @@ class Heuristics:
         self._tables = SignTables(problem.variables, problem.scope_with(goal), conditionals)
         self._master = master
         self._generator = np.random.default_rng(0)
+        self._known: dict[World, Assignments] = {}
         self._fruitless: Floats = np.array(np.inf)
 
     def add_random(self, count: int) -> None:
@@ -66,7 +67,7 @@ class Heuristics:
             yield tables.local_maxima(tie_broken, count)
             yield tables.local_maxima(plain, count)
         elif tables.can_move:
-            support = master.support() or master.worlds
+            support = self._states(master.support() or master.worlds)
             # With many prices, exact pricing is slow, and better worlds lie far from known ones.
             is_hard = np.count_nonzero(worths.any(axis=1)) > _MANY_PRICES
             for attempt in range(_HARD_ATTEMPTS if is_hard else _ATTEMPTS):
@@ -89,13 +90,19 @@ class Heuristics:
         heat *= 10 ** self._generator.random(count)
         return np.outer([*np.geomspace(1, _COOLING, sweeps), *_DESCENT], heat)
 
-    def _drawn(self, worlds: list[World], count: int) -> Assignments:
-        chosen = np.resize(self._generator.permutation(len(worlds)), count).tolist()
-        return self._tables.assignments([worlds[j] for j in chosen])
+    def _states(self, worlds: list[World]) -> Assignments:
+        """Most of the support stays from one round to the next, and is not read again."""
+        new = [world for world in worlds if world not in self._known]
+        self._known.update(zip(new, self._tables.assignments(new).T, strict=True))
+        self._known = {world: self._known[world] for world in worlds}
+        return np.array(list(self._known.values())).T
 
-    def _crossed(self, worlds: list[World], count: int) -> Assignments:
+    def _drawn(self, states: Assignments, count: int) -> Assignments:
+        return states.take(np.resize(self._generator.permutation(states.shape[1]), count), axis=1)
+
+    def _crossed(self, states: Assignments, count: int) -> Assignments:
         """Half are uniform crossovers: each variable takes its state from one of two worlds."""
-        first, second = self._drawn(worlds, count), self._drawn(worlds, count)
+        first, second = self._drawn(states, count), self._drawn(states, count)
         shares = np.where(self._generator.random(count) < 0.5, 0.5, 0)
         return np.where(self._generator.random(first.shape) < shares, second, first)
 

@@ -57,7 +57,7 @@ class Pricing:
         """Some such worlds; none only if there is none."""
         if len(terms) <= _FEW_SUMMANDS:
             return self._cost_search(terms).worlds()
-        found = self._if_narrow(terms)
+        found = None if self._branch_and_bound else self._if_narrow(terms)
         return self._in_turns(terms) if found is None else found
 
     def _cost_search(self, terms: Sequence[Weighted]) -> CostSearch:

@@ -40,14 +40,16 @@ class ClauseBounds(NamedTuple):
         for position, multiplier in zip(leaf.clauses, leaf.numerators, strict=True):
             for literal in self.clauses[position]:
                 counts[literal] += multiplier
-        total, fixed = self.total, set(path)
-        least = (sum(leaf.numerators) - leaf.denominator) * total
+        total, denominator, fixed = self.total, leaf.denominator, set(path)
+        weight, surplus = 0, -sum(leaf.numerators)
         for variable in {*map(abs, counts), *map(abs, fixed)}:
-            if_true = self.weights.get(variable, 0) * leaf.denominator - counts[variable] * total
-            if_false = -counts[-variable] * total
-            is_true = variable in fixed or (-variable not in fixed and if_true < if_false)
-            least += if_true if is_true else if_false
-        return least
+            own, saving = self.weights.get(variable, 0), counts[variable] - counts[-variable]
+            pays = saving > 0 and (not own or own * denominator < saving * total)
+            if variable in fixed or (pays and -variable not in fixed):
+                weight, surplus = weight + own, surplus + counts[variable]
+            else:
+                surplus += counts[-variable]
+        return (weight - total) * denominator - surplus * total
 
 
 def check_branching(
