@@ -71,9 +71,12 @@ class Heuristics:
             # With many prices, exact pricing is slow, and better worlds lie far from known ones.
             is_hard = np.count_nonzero(worths.any(axis=1)) > _MANY_PRICES
             for attempt in range(_HARD_ATTEMPTS if is_hard else _ATTEMPTS):
-                starts = self._crossed(support, 2 * count)
-                temperatures = self._temperatures(worths, 2 * count, _FIRST_SWEEPS << attempt)
                 aim = plain if attempt % 2 else tie_broken
+                sweeps = _FIRST_SWEEPS << attempt if is_hard or attempt else 0
+                starts = (
+                    self._crossed(support, 2 * count) if sweeps else self._drawn(support, count)
+                )
+                temperatures = self._temperatures(aim[: len(worths)], starts.shape[1], sweeps)
                 yield self._annealing.annealed(aim, starts, temperatures)
 
     @cached
@@ -83,7 +86,7 @@ class Heuristics:
         return Annealing(self._tables, self._generator)
 
     def _temperatures(self, worths: Floats, count: int, sweeps: int) -> Floats:
-        """The prices span many orders of magnitude, so each search starts just above one."""
+        """Worths span many orders of magnitude, so each search starts just above one of them."""
         steps = np.abs(np.diff(worths))
         least = np.where(steps > TOLERANCE * steps.max(), steps, np.inf).min(axis=1)
         heat = self._generator.choice(least[least < np.inf], count)
