@@ -13,7 +13,7 @@ BRANCHING = [
     (pricing, "_FEW_SUMMANDS", 0),
     (pricing, "_MOST_CELLS", 0),
     (pricing, "_SAT_CALLS_BEFORE_BRANCHING", 0),
-    (pricing, "_SAT_CALLS_PER_PROGRAM", 0),
+    (pricing, "_SAT_CALLS_PER_CASE", 0),
 ]
 """The settings under which all pricing is by branch and bound."""
 

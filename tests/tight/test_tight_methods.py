@@ -48,7 +48,7 @@ METHODS = {
         (tables, "_SPARE_CELLS", 8),
     ],
     "branching": BRANCHING,
-    "turns": [*BRANCHING, (pricing, "_SAT_CALLS_PER_PROGRAM", 2)],
+    "turns": [*BRANCHING, (pricing, "_SAT_CALLS_PER_CASE", 2)],
     "pivots": [(columns, "_FEW_ROWS", 100)],
     "threads": [(columns, "_FEW_ROWS", 0), (floating, "_ENTRIES_PER_CALL", 0)],
 }

@@ -35,62 +35,63 @@ class BranchAndBound:
         self._certain, self._table = certain, ClauseTable()
         self._cores: list[int] = []
         """Clauses that say that one of some penalties is true."""
-        self._paths = deque[_Path]([()])
-        """Those of all leaves, the next to be tried first."""
+        self._open = deque[_Path]([()])
+        """The cases that have no leaf, the next to be tried first."""
         self._leaves: dict[_Path, Leaf] = {}
+        """The one that has gone untried the longest is first."""
         self._gains, self._splits = defaultdict[int, float](float), defaultdict[int, int](int)
         """By literal, the shares of the gap that splits have closed, and how many there were."""
 
     def search(self, penalties: Penalties, total: int) -> Iterator[list[World] | Branching | None]:
-        """Yields None after a linear program, and last some such worlds or a proof that none exist.
+        """Yields None after each case, and last some such worlds or a proof that none exist.
 
         It ends without either if floating point cannot settle a case.
         """
-        relaxation, paths = self._relaxation(penalties, total), self._paths
+        relaxation, waiting = self._relaxation(penalties, total), self._open
         gaps: dict[_Path, float] = {}
         checkpoints: dict[_Path, Checkpoint] = {}
         found: dict[_Path, World] = {}
-        untried, afterwards = len(paths), 0
-        while untried and afterwards <= _PROGRAMS_AFTER_SUCCESS:
+        earlier, afterwards = deque(self._leaves), 0
+        while (waiting or earlier) and afterwards <= _PROGRAMS_AFTER_SUCCESS:
             check_time()
-            path = paths[0]
+            path = (waiting or earlier).popleft()
             outcome: Leaf | Solution | None = relaxation.reused(self._leaves.pop(path, None), path)
             if not outcome:
-                if not found:
-                    yield None
                 outcome = relaxation.solved(path, checkpoints.pop(path, None))
                 afterwards += bool(found)
-            if parent := gaps.get(path[:-1]):
-                gap = outcome.gap if isinstance(outcome, Solution) else 0
-                self._gains[path[-1]] += max(0, 1 - gap / parent)
-                self._splits[path[-1]] += 1
+                self._note_gain(path, gaps.get(path[:-1], 0), outcome)
             if isinstance(outcome, Leaf):
                 self._leaves[path] = outcome
             elif outcome and (world := relaxation.cheap_world(outcome)) is not None:
                 found[path] = world
             elif outcome and (literal := self._split(relaxation, outcome, path)):
-                paths[0], gaps[path] = (*path, -literal), outcome.gap
-                checkpoints[paths[0]] = relaxation.program.checkpoint()
-                paths.appendleft((*path, literal))
-                untried += 1
-                continue
+                gaps[path] = outcome.gap
+                checkpoints[*path, -literal] = relaxation.program.checkpoint()
+                waiting.extendleft([(*path, -literal), (*path, literal)])
             else:
+                waiting.append(path)
                 break
-            paths.rotate(-1)
-            untried -= 1
+            if not found:
+                yield None
         if found:
             # Where these worlds were, others are likeliest.
-            self._paths = deque([*found, *(path for path in paths if path not in found)])
+            waiting.extendleft(found)
             yield list(found.values())
-        elif not untried:
+        elif not waiting:
             yield self._proof()
+
+    def _note_gain(self, path: _Path, parent_gap: float, outcome: Leaf | Solution | None) -> None:
+        if parent_gap:
+            gap = outcome.gap if isinstance(outcome, Solution) else 0
+            self._gains[path[-1]] += max(0, 1 - gap / parent_gap)
+            self._splits[path[-1]] += 1
 
     def _relaxation(self, penalties: Penalties, total: int) -> Relaxation:
         """At the root it gains cores, or the first splits would all go to the heavy penalties."""
         gap = math.inf
         for _ in range(_CORE_ROUNDS):
             relaxation = Relaxation(self._table, penalties, total, self._certain, self._cores)
-            root = None if len(self._paths) > 1 else relaxation.solved((), None)
+            root = relaxation.solved((), None) if () in self._open else None
             if not isinstance(root, Solution) or root.gap > gap * (1 - _LEAST_PROGRESS):
                 break
             gap, cores = root.gap, list(self._broken_cores(penalties, root))
@@ -126,7 +127,7 @@ class BranchAndBound:
 
     def _proof(self) -> Branching:
         tree: list[int | Leaf] = []
-        for path in sorted(self._paths, key=lambda path: [literal < 0 for literal in path]):
+        for path in sorted(self._leaves, key=lambda path: [literal < 0 for literal in path]):
             shared = max((depth for depth, literal in enumerate(path, 1) if literal < 0), default=0)
             tree += [*path[shared:], self._leaves[path]]
         return Branching(list(self._table.variables), list(self._table.clauses), tree)

@@ -71,6 +71,10 @@ class FloatingProgram:
         """Let the dual method stop, as if at the optimum, once its prices show less than this."""
         self._highs.setOptionValue("objective_bound", -objective)
 
+    def leave_gains_unperturbed(self) -> None:
+        """Spare the dual method the cleaning up that perturbed gains need, which suits short runs."""
+        self._highs.setOptionValue("dual_simplex_cost_perturbation_multiplier", 0.0)
+
     def checkpoint(self) -> Checkpoint:
         """The basis, in the form that is quickest to go back to."""
         return self._highs.getBasis()

@@ -28,7 +28,7 @@ _FEW_SUMMANDS = 12
 _CELLS_PER_SAT_CALL = 200
 _MOST_CELLS = limits.ELIMINATION_CELLS // 16
 _SAT_CALLS_BEFORE_BRANCHING = 1_000
-_SAT_CALLS_PER_PROGRAM = 1 / 4
+_SAT_CALLS_PER_CASE = 1 / 4
 
 
 class Pricing:
@@ -79,7 +79,7 @@ class Pricing:
             if outcome is not None:
                 self._steps = outcome
                 return []
-            if (found := search.within(_SAT_CALLS_PER_PROGRAM)) is not None:
+            if (found := search.within(_SAT_CALLS_PER_CASE)) is not None:
                 return found
         return search.worlds()
 

@@ -83,6 +83,7 @@ class Relaxation:
         self._sides = 1 - self._denied.sum(axis=0)
         self._lengths, uses = np.array(list(map(len, self._rows))), np.diff(matrix.indptr)
         self.program = FloatingProgram(self._sides, np.full(len(stakes), np.inf))
+        self.program.leave_gains_unperturbed()
         columns = np.repeat(np.arange(len(uses)), uses)
         self.program.add(np.zeros(len(uses)), columns, matrix.indices, matrix.data)
         self._aim(self._costs, total, 1 + _MARGIN)
