@@ -11,6 +11,7 @@ from cases import Case
 from comparisons import BRANCHING
 
 import amplia
+from amplia.logic import limits
 from amplia.logic.language.formula import FALSE, TRUE, TruthTable, atom, conj, disj, iff, neg
 from amplia.logic.proofs.record import SolverRefuter
 from amplia.logic.solving.sat import Solver
@@ -171,3 +172,9 @@ def test_a_forgery_without_the_strict_premise_that_a_clause_rests_on(genuine):
     certificate["formulas"].append(["true"])
     with pytest.raises(amplia.CheckError, match="a clause of the branching can fail"):
         amplia.check(certificate)
+
+
+def test_a_forged_tree_past_the_limit_is_refused(genuine, monkeypatch):
+    monkeypatch.setattr(limits, "BRANCHING_LITERALS", 3)
+    with pytest.raises(amplia.CheckError, match="more literals than the limit"):
+        amplia.check(genuine)

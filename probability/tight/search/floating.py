@@ -72,7 +72,7 @@ class FloatingProgram:
         self._highs.setOptionValue("objective_bound", -objective)
 
     def leave_gains_unperturbed(self) -> None:
-        """Spare the dual method the cleaning up that perturbed gains need, which suits short runs."""
+        """For short runs of the dual method, which lose more by the cleaning up than they save."""
         self._highs.setOptionValue("dual_simplex_cost_perturbation_multiplier", 0.0)
 
     def checkpoint(self) -> Checkpoint:

@@ -9,11 +9,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from amplia.logic import limits
 from amplia.logic.checker.classical import refute
 from amplia.logic.checker.document import Document
 from amplia.logic.checker.fields import fields, number, require, typed
 from amplia.logic.deadline import check_time
-from amplia.logic.language.formula import Formula, conj, disj, neg
+from amplia.logic.language.formula import FALSE, TRUE, Formula, compound, neg
 
 Clause = Sequence[int]
 """Variables are numbered from 1, and a negative literal denies its variable."""
@@ -68,8 +69,10 @@ def check_branching(
     ]
     denials = {number: neg(formula) for number, formula in enumerate(variables, 1)}
     denials |= {-number: formula for number, formula in enumerate(variables, 1)}
-    failures = (conj(*map(denials.__getitem__, clause)) for clause in clauses)
-    refute([*certain, disj(*failures)], document.refuter, "a clause of the branching can fail")
+    # `conj` would splice a long conjunction into every clause that has it.
+    failures = (compound("and", (TRUE, *map(denials.__getitem__, clause))) for clause in clauses)
+    some_fails = compound("or", (FALSE, *failures))
+    refute([*certain, some_fails], document.refuter, "a clause of the branching can fail")
 
     numbers = {formula: number for number, formula in enumerate(variables, 1)}
     weights: defaultdict[int, int] = defaultdict(int)
@@ -82,7 +85,7 @@ def check_branching(
 def _check_tree(value: object, bounds: ClauseBounds, variables: int) -> None:
     """A split comes first, then the subtree where its variable is true, and then the other."""
     path: dict[int, int] = {}
-    is_open = True
+    is_open, literals = True, 0
     for node in typed(value, list, "a tree"):
         check_time()
         require(is_open, "a tree goes on after its last leaf")
@@ -91,7 +94,10 @@ def _check_tree(value: object, bounds: ClauseBounds, variables: int) -> None:
             require(variable > 0 and variable not in path, "a split must be on a new variable")
             path[variable] = variable
             continue
-        is_closed = bounds.margin(_leaf(node, len(bounds.clauses)), path.values()) >= 0
+        leaf = _leaf(node, len(bounds.clauses))
+        literals += len(path) + sum(len(bounds.clauses[each]) for each in leaf.clauses)
+        require(literals <= limits.BRANCHING_LITERALS, "a tree has more literals than the limit")
+        is_closed = bounds.margin(leaf, path.values()) >= 0
         require(is_closed, "a leaf falls short, so the multipliers do not prove the bound")
         is_open = False
         while path and not is_open:
