@@ -16,7 +16,7 @@ from amplia.logic.solving.sat import Solver
 from amplia.probability.tight.search.clauses import ClauseTable
 from amplia.probability.tight.search.floating import Checkpoint
 from amplia.probability.tight.search.maximum import Branching
-from amplia.probability.tight.search.relaxation import Penalties, Relaxation, Solution
+from amplia.probability.tight.search.relaxation import Penalties, Relaxation, Shortfall
 from amplia.probability.tight.verification.branching import Leaf
 
 _Path = tuple[int, ...]
@@ -55,7 +55,7 @@ class BranchAndBound:
         while (waiting or earlier) and afterwards <= _PROGRAMS_AFTER_SUCCESS:
             check_time()
             path = (waiting or earlier).popleft()
-            outcome: Leaf | Solution | None = relaxation.reused(self._leaves.pop(path, None), path)
+            outcome: Leaf | Shortfall | None = relaxation.reused(self._leaves.pop(path, None), path)
             if not outcome:
                 outcome = relaxation.solved(path, checkpoints.pop(path, None))
                 afterwards += bool(found)
@@ -80,9 +80,9 @@ class BranchAndBound:
         elif not waiting:
             yield self._proof()
 
-    def _note_gain(self, path: _Path, parent_gap: float, outcome: Leaf | Solution | None) -> None:
+    def _note_gain(self, path: _Path, parent_gap: float, outcome: Leaf | Shortfall | None) -> None:
         if parent_gap:
-            gap = outcome.gap if isinstance(outcome, Solution) else 0
+            gap = outcome.gap if isinstance(outcome, Shortfall) else 0
             self._gains[path[-1]] += max(0, 1 - gap / parent_gap)
             self._splits[path[-1]] += 1
 
@@ -92,7 +92,7 @@ class BranchAndBound:
         for _ in range(_CORE_ROUNDS):
             relaxation = Relaxation(self._table, penalties, total, self._certain, self._cores)
             root = relaxation.solved((), None) if () in self._open else None
-            if not isinstance(root, Solution) or root.gap > gap * (1 - _LEAST_PROGRESS):
+            if not isinstance(root, Shortfall) or root.gap > gap * (1 - _LEAST_PROGRESS):
                 break
             gap, cores = root.gap, list(self._broken_cores(penalties, root))
             if not cores:
@@ -100,7 +100,7 @@ class BranchAndBound:
             self._cores += cores
         return relaxation
 
-    def _broken_cores(self, penalties: Penalties, root: Solution) -> Iterator[int]:
+    def _broken_cores(self, penalties: Penalties, root: Shortfall) -> Iterator[int]:
         """Among the penalties that the solution avoids, with the heaviest kept where possible."""
         solver, avoided = Solver(), dict[int, int]()
         solver.require(self._certain)
@@ -113,7 +113,7 @@ class BranchAndBound:
             yield self._table.position(tuple(sorted(avoided[literal] for literal in core)))
             del avoided[core[0]]
 
-    def _split(self, relaxation: Relaxation, solution: Solution, path: _Path) -> int | None:
+    def _split(self, relaxation: Relaxation, solution: Shortfall, path: _Path) -> int | None:
         """The next atom, as the literal that is nearer to the solution."""
         free = relaxation.atoms[solution.is_fractional(relaxation.atoms)].tolist()
         if not (free := free or sorted({*relaxation.atoms.tolist()} - {*map(abs, path)})):

@@ -31,7 +31,7 @@ _NEARLY_WHOLE, _NEARLY_TIGHT = 1e-6, 0.01
 _STAKE_SHARE = 0.1
 
 
-class Solution(NamedTuple):
+class Shortfall(NamedTuple):
     """An optimum that costs less than the total. The gap and the prices are shares of the total."""
 
     gap: float
@@ -102,7 +102,7 @@ class Relaxation:
             leaf = Leaf(clauses, numerators, leaf.denominator)
         return leaf if leaf and self._bounds.margin(leaf, path) >= 0 else None
 
-    def solved(self, path: Sequence[int], start: Checkpoint | None) -> Leaf | Solution | None:
+    def solved(self, path: Sequence[int], start: Checkpoint | None) -> Leaf | Shortfall | None:
         """Multipliers that close the path, or else its optimum; None if HiGHS finds neither."""
         program, literals = self.program, np.array(path, int)
         lower, upper = np.zeros(len(self._costs)), np.ones(len(self._costs))
@@ -114,7 +114,7 @@ class Relaxation:
             return None
         gap, prices = 1 + program.objective / _SCALE, np.maximum(-program.prices / _SCALE, 0)
         if gap > TOLERANCE:
-            return Solution(gap, program.values.clip(0, 1), prices)
+            return Shortfall(gap, program.values.clip(0, 1), prices)
         if gap < -TOLERANCE and (leaf := self.reused(self._rounded(prices, -gap), path)):
             return leaf
         outcome = self._refined(path)
@@ -132,7 +132,7 @@ class Relaxation:
         kept = {self._positions[row]: value for row, value in numerators if value > 0}
         return Leaf(list(kept), list(kept.values()), denominator)
 
-    def _refined(self, path: Sequence[int]) -> Leaf | Solution | None:
+    def _refined(self, path: Sequence[int]) -> Leaf | Shortfall | None:
         """The same in exact arithmetic, which it takes where worlds reach the total exactly.
 
         If the basis falls short by less than HiGHS can see, the shortfall becomes the unit. Prices
@@ -167,7 +167,7 @@ class Relaxation:
             if gap > _NEARLY_WHOLE:
                 share = unit / total
                 shown = np.maximum(-program.prices / _SCALE, 0) * share
-                return Solution(gap * share, program.values.clip(0, 1), shown)
+                return Shortfall(gap * share, program.values.clip(0, 1), shown)
         return None
 
     def _basic_prices(self, costs: Sequence[int]) -> tuple[dict[int, int], int]:
@@ -186,7 +186,7 @@ class Relaxation:
                 sums[column] += sign * price
         return sums
 
-    def cheap_world(self, solution: Solution) -> World | None:
+    def cheap_world(self, solution: Shortfall) -> World | None:
         """The solution, if it is a world that is allowed and costs less than the total."""
         if solution.is_fractional(self.atoms).any():
             return None
@@ -197,7 +197,7 @@ class Relaxation:
         is_allowed = all(table[formula] for formula in self._certain)
         return world if is_allowed and cost < self._total else None
 
-    def losses(self, solution: Solution) -> Floats:
+    def losses(self, solution: Shortfall) -> Floats:
         """For each variable, a guess at what it costs to make it false, times that for true.
 
         A clause without a price counts too if it is tight: heavy penalties may hide a conflict.
