@@ -13,15 +13,11 @@ class TabuSearch:
 
     def __init__(self, tables: SignTables, generator: np.random.Generator) -> None:
         self._generator = generator
-        signs = [tables.tabulated[row] for row in range(len(tables.axes))]
-        self._entries = np.concatenate(
-            [s.ravel() + np.int32(3 * r + 1) for r, s in enumerate(signs)]
-        )
-        self._starts = np.cumsum([0, *(table.size for table in signs[:-1])], dtype=np.int32)
+        self._entries, self._starts = tables.flattened()
         uses = [
             (row, atom, stride)
             for row, axes in enumerate(tables.axes)
-            for atom, stride in zip(axes, signs[row].strides, strict=True)
+            for atom, stride in zip(axes, tables.tabulated[row].strides, strict=True)
         ]
         self._by_row = np.array(uses, np.int32).T
         self._by_atom = np.array(sorted(uses, key=lambda use: use[1]), np.int32).T

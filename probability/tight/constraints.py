@@ -1,6 +1,6 @@
 """Premises as linear constraints on the masses of worlds."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple
@@ -74,3 +74,15 @@ def possibility(antecedent: Formula) -> Conditional:
 def penalised(conditional: Conditional) -> tuple[Formula, Formula]:
     """Where [verified] - l * [antecedent] falls short of 1 - l: by 1 - l, and by a further l."""
     return neg(conditional.verified), conditional.falsified
+
+
+def as_penalties(
+    terms: Sequence[tuple[Conditional, int, int]],
+) -> tuple[list[tuple[Formula, int]], int]:
+    """A sum with these weights is positive where the true penalties weigh less than the total."""
+    penalties = [
+        penalty
+        for conditional, *weights in terms
+        for penalty in zip(penalised(conditional), weights, strict=True)
+    ]
+    return penalties, sum(gain for _, gain, _ in terms)

@@ -60,13 +60,7 @@ class Annealing:
     def __init__(self, tables: SignTables, generator: np.random.Generator) -> None:
         self._tables, self._generator = tables, generator
         self._groups = list(_groups(tables))
-        self._starts = np.zeros(len(tables.axes), np.int32)
-        entries, start = [np.empty(0, np.int32)], 0
-        for row, signs in tables.tabulated.items():
-            self._starts[row], start = start, start + signs.size
-            entries.append(signs.ravel() + np.int32(3 * row + 1))
-        self._entries = np.concatenate(entries)
-        """The cells of all tables, as positions in the worths."""
+        self._entries, self._starts = tables.flattened()
 
     def annealed(
         self, worths: Floats, starts: Assignments, temperatures: Iterable[Floats]

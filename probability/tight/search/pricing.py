@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING
 from amplia.logic import limits
 from amplia.logic.errors import CheckError
 from amplia.logic.language.base import Conditional
-from amplia.logic.language.formula import Formula, World
+from amplia.logic.language.formula import World
 from amplia.logic.solving.cost_search import CostSearch
 from amplia.logic.solving.scaling import over_common_denominator
-from amplia.probability.tight.constraints import Constraint, Summand, penalised
+from amplia.probability.tight.constraints import Constraint, Summand, as_penalties
 from amplia.probability.tight.search.maximum import EliminationOrder, Masses, Maximum, Steps
 from amplia.probability.tight.search.problem import Problem
 from amplia.probability.tight.verification.elimination import Elimination, Weighted, narrow_sum
@@ -61,7 +61,7 @@ class Pricing:
         return self._in_turns(terms) if found is None else found
 
     def _cost_search(self, terms: Sequence[Weighted]) -> CostSearch:
-        search = CostSearch(*_as_penalties(terms), self._problem.certain)
+        search = CostSearch(*as_penalties(terms), self._problem.certain)
         self._steps = search.steps
         return search
 
@@ -73,7 +73,7 @@ class Pricing:
             from amplia.probability.tight.search.branching import BranchAndBound
 
             self._branch_and_bound = BranchAndBound(self._problem.certain)
-        for outcome in self._branch_and_bound.search(*_as_penalties(terms)):
+        for outcome in self._branch_and_bound.search(*as_penalties(terms)):
             if isinstance(outcome, list):
                 return outcome
             if outcome is not None:
@@ -124,13 +124,3 @@ class Pricing:
             best[variable] = options.index(max(options))
         scope = self._problem.scope_with(self._goal)
         return [variables.world({variable: best.get(variable, 0) for variable in scope})]
-
-
-def _as_penalties(terms: Sequence[Weighted]) -> tuple[list[tuple[Formula, int]], int]:
-    """The sum is positive exactly where the true penalties weigh less than the total."""
-    penalties = [
-        penalty
-        for conditional, *weights in terms
-        for penalty in zip(penalised(conditional), weights, strict=True)
-    ]
-    return penalties, sum(gain for _, gain, _ in terms)

@@ -148,8 +148,9 @@ class Relaxation:
             if leaf := self.reused(self._leaf(exact.items(), scale * total), path):
                 return leaf
             prices = Counter({row: price // scale for row, price in exact.items() if price > 0})
-            if (margin := self._bounds.margin(self._leaf(prices.items(), total), path)) >= 0:
-                return self._leaf(prices.items(), total)
+            whole = self._leaf(prices.items(), total)
+            if (margin := self._bounds.margin(whole, path)) >= 0:
+                return whole
             unit = -margin // total
             most = _HEAVIEST * unit
             held = Counter({row: price - most for row, price in prices.items() if price > most})

@@ -52,9 +52,8 @@ class SignTables:
             check_time()
             own = tuple(sorted(variables.scope(*conditional.sides), key=self._numbers.__getitem__))
             self.axes.append([self._numbers[variable] for variable in own])
-            if own and (cells := math.prod(variables.shape(own))) <= max(
-                _MOST_TABULATED_CELLS, spare
-            ):
+            cells = math.prod(variables.shape(own))
+            if own and cells <= max(_MOST_TABULATED_CELLS, spare):
                 spare -= cells if cells > _MOST_TABULATED_CELLS else 0
                 self.tabulated[row] = sign_table(variables, conditional, own)
             else:
@@ -90,6 +89,15 @@ class SignTables:
         atoms = self.wide_atoms(range(len(states)), states)
         signs[self._wide] = self.evaluated(self._wide, atoms, states.shape[1])
         return signs
+
+    def flattened(self) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """The cells of all tables as positions in `worths`, and where each row's table starts."""
+        starts = np.zeros(len(self.axes), np.int32)
+        entries, start = [np.empty(0, np.int32)], 0
+        for row, signs in self.tabulated.items():
+            starts[row], start = start, start + signs.size
+            entries.append(signs.ravel() + np.int32(3 * row + 1))
+        return np.concatenate(entries), starts
 
     def wide_atoms(self, variables: Iterable[int], states: Assignments) -> dict[str, int]:
         """For each atom of these variables that a wide conditional has, a bit for each world."""

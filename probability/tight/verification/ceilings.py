@@ -14,7 +14,7 @@ from amplia.logic.checker.fields import fields, number, require, typed
 from amplia.logic.checker.kinds.distribution import scaled
 from amplia.logic.language.base import Base, Conditional
 from amplia.probability.states import States
-from amplia.probability.tight.constraints import Constraint, Constraints, Summand, penalised
+from amplia.probability.tight.constraints import Constraint, Constraints, Summand, as_penalties
 from amplia.probability.tight.verification.branching import check_branching
 from amplia.probability.tight.verification.elimination import Elimination, Weighted, narrow_sum
 
@@ -40,15 +40,13 @@ def check_ceiling(
     conditionals = [summand.conditional for summand in summands]
     steps = typed(entry["steps"], list, "steps")
     only = typed(steps[0], dict, "a step") if len(steps) == 1 else {}
-    formulas = [formula for conditional in conditionals for formula in penalised(conditional)]
-    penalties, total = list(zip(formulas, weights, strict=True)), sum(weights[::2])
+    terms = list(zip(conditionals, weights[::2], weights[1::2], strict=True))
     if "eliminate" in only:
-        terms = list(zip(conditionals, weights[::2], weights[1::2], strict=True))
         _check_elimination(document.base, premises, terms, only)
     elif "tree" in only:
-        check_branching(document, penalties, total, certain, only)
+        check_branching(document, *as_penalties(terms), certain, only)
     else:
-        check_cost_bound(penalties, total, certain, steps, document.refuter)
+        check_cost_bound(*as_penalties(terms), certain, steps, document.refuter)
 
 
 def listed_multipliers(
