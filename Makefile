@@ -5,7 +5,7 @@ FOLDERS := $(shell find examples interface logic grammar probability -type d -no
 # Editors and type checkers can follow a strict editable install, which links each file.
 INSTALL = $(BIN)/pip install -q --disable-pip-version-check --config-settings editable_mode=strict -e
 
-.PHONY: demo serve test guards lowest lint types names
+.PHONY: demo serve test sweeps guards lowest lint types names
 
 demo: $(VENV)/has-amplia
 	$(BIN)/amplia ask examples/birds.kb --queries examples/birds.queries
@@ -14,7 +14,10 @@ serve: $(VENV)/has-web
 	$(BIN)/amplia serve
 
 test: $(VENV)/has-test
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n 2 -m 'not slow'
+
+sweeps: $(VENV)/has-test
+	$(BIN)/pytest -q -n 2 -m slow
 
 guards: $(VENV)/has-test
 	PYTHONPATH=tests $(BIN)/pytest -q -p guards -k '(forg or certificate or rules) and not damage'
