@@ -37,27 +37,27 @@ def one_step(rule, case):
     ("rule", "case", "cause"),
     [
         ("REF", "a => b", "the two sides differ"),
-        ("LLE", "a => b; a => c", "the consequent must stay the same"),
+        ("LLE", "a => b; a => c", "LLE may change only the antecedent"),
         ("LLE", "a => b; c => b", "a is not equivalent to c"),
-        ("RW", "a => b; c => b", "the antecedent must stay the same"),
+        ("RW", "a => b; c => b", "RW may change only the consequent"),
         ("RW", "a => b; a => c", "b does not imply c"),
         ("RW", "a => b; a => a & b", "b does not imply a & b"),
-        ("VCM", "a => c; a & b => c", "the lines do not fit"),
-        ("OR", "a => c; b => d; a | b => c", "the cited consequents must be the same"),
-        ("OR", "a => c; b => c; a & b => c", r"it gives a \| b => c"),
-        ("XOR", "a => c; !a => c; b => c", "it gives"),
+        ("VCM", "a => c; a & b => c", "the steps do not fit"),
+        ("OR", "a => c; b => d; a | b => c", "must have the same consequent"),
+        ("OR", "a => c; b => c; a & b => c", r"the rule gives a \| b => c"),
+        ("XOR", "a => c; !a => c; b => c", "the rule gives"),
         ("XOR", "a => c; b => c; a | b => c", "a and b can both hold"),
-        ("AND", "a => b; d => c; a => b & c", "the cited antecedents must be the same"),
-        ("AND", "a => b; a => c; a => b & d", "it gives a => b & c"),
-        ("AND", "a => b; a => c; a => d; a => b & c & d", r"it cites 2 line\(s\), not 3"),
-        ("WAND", "a => b; a => c; a => b & c", "the lines do not fit"),
-        ("CC", "a => b; b => c; a => c", "the lines do not fit"),
-        ("CM", "a => b; d => c; a & b => c", "the lines do not fit"),
+        ("AND", "a => b; d => c; a => b & c", "must have the same antecedent"),
+        ("AND", "a => b; a => c; a => b & d", "the rule gives a => b & c"),
+        ("AND", "a => b; a => c; a => d; a => b & c & d", r"AND needs 2 .* has 3"),
+        ("WAND", "a => b; a => c; a => b & c", "the steps do not fit"),
+        ("CC", "a => b; b => c; a => c", "the steps do not fit"),
+        ("CM", "a => b; d => c; a & b => c", "the steps do not fit"),
         ("S", "a & b => c; a => b -> c", "the rules allowed are REF, LLE, RW, AND"),
     ],
 )
 def test_a_wrong_use_of_a_rule(rule, case, cause):
-    with pytest.raises(amplia.CheckError, match=rf"step \d \({rule}\): {cause}"):
+    with pytest.raises(amplia.CheckError, match=rf"step \d \({rule}\): .*{cause}"):
         amplia.check(one_step(rule, case))
 
 
@@ -66,13 +66,13 @@ JOINED = ("a => b; a => c", STATED, "a => c: PREMISE 2", "a => b & c: AND 1 2")
 CERTAIN = {"bound": "1"}
 FORGERIES = {
     "the last step is not the query": lambda: certificate("a => b", STATED, query="b => a"),
-    "the premise is a => b$": lambda: certificate("a => b", "b => a: PREMISE 1"),
-    "the premise is a => c$": lambda: certificate("a => c", "a => b: PREMISE 1"),
+    "premise is a => b$": lambda: certificate("a => b", "b => a: PREMISE 1"),
+    "premise is a => c$": lambda: certificate("a => c", "a => b: PREMISE 1"),
     "rules out something else": lambda: certificate("!a", ("b => false: PREMISE 1", CERTAIN)),
     "the base has no premise '2'": lambda: certificate("a => b", "a => b: PREMISE 2"),
     "premise 1 is no default": lambda: certificate("a => b [0.5]", STATED),
     "premise 1 is the default a => !b": lambda: certificate("a => b [0.1]", STATED),
-    "only earlier lines": lambda: certificate("a => b", "b => a: RW 1"),
+    "only earlier steps": lambda: certificate("a => b", "b => a: RW 1"),
     "license another bound": lambda: certificate(
         "a => b >= 0.9", (STATED, CERTAIN), ("a => b | c: RW 1", {"bound": "9/10"})
     ),

@@ -109,11 +109,11 @@ def test_and_is_rejected_where_it_is_not_allowed(header, options):
         ("1. a => b RW 1", "only earlier lines"),
         ("1. a => a REF\n1. b => b REF", "has this number"),
         ("1. a => a MAGIC", "rules allowed"),
-        ("1. bird => wings PREMISE flight", "the premise is bird => fly"),
+        ("1. bird => wings PREMISE flight", "premise is bird => fly"),
         ("1. bird => fly PREMISE absent", "no premise 'absent'"),
         ("1. fly => bird PREMISE", "no such premise"),
         ("1. bird => fly >= 0.91 PREMISE", r"only 9/10 \(0.9\)"),
-        ("1. bird -> fly PREMISE flight", "the premise is"),
+        ("1. bird -> fly PREMISE flight", "premise is"),
         (
             "1. bird => fly PREMISE\n2. bird => wings PREMISE\n"
             "3. bird => fly & wings >= 0.9 AND 1 2",

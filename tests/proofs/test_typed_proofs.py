@@ -142,7 +142,7 @@ def test_marking_goes_on_after_a_refused_line():
     ]
     assert [line.cause for line in lines[2:5]] == [
         "it cites line 2, which is refused",
-        "its premises license only 9/10 (0.9)",
+        "this step claims 19/20 (0.95), and its premises license only 9/10 (0.9)",
         None,
     ]
     assert lines[4].bound == Fraction(9, 10) and not lines[5].accepted

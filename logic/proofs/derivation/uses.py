@@ -19,7 +19,7 @@ from amplia.logic.proofs.derivation.graph import ProofGraph
 from amplia.logic.proofs.record import SolverRefuter
 
 _CITES = {**INPUTS, "SUP": 0, "S": 1}
-_S_FITS = "the lines do not fit: from A & B => C it gives A => (B -> C)"
+_S_FITS = "the steps do not fit: from A & B => C, S gives A => (B -> C)"
 _UNCITED = "; an attribute's declaration rules that out, but only if it is cited as a premise"
 
 
@@ -62,9 +62,9 @@ def require_fit(proof: ProofGraph, number: int) -> None:
     if rule == "VCM":
         Rules(SolverRefuter()).VCM(new, cited[0])
     elif rule == "RW":
-        require(same(a, cited[0].antecedent), "the antecedent must stay the same")
+        require(same(a, cited[0].antecedent), "RW may change only the consequent")
     elif rule == "LLE":
-        require(same(b, cited[0].consequent), "the consequent must stay the same")
+        require(same(b, cited[0].consequent), "LLE may change only the antecedent")
     elif rule == "S":
         require(b.op == "implies" and same(b.args[1], cited[0].consequent), _S_FITS)
     elif rule in JOINING:

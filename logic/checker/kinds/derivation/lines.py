@@ -34,7 +34,7 @@ class LineChecker:
         default = self._defaults.statements[self._indices[label]].conditional
         is_reread = statement.reading == "contrary"
         complaint = (
-            reading_text(statement) if is_reread else f"the premise is {query_text(default)}"
+            reading_text(statement) if is_reread else f"the base's premise is {query_text(default)}"
         )
         self._rules.premise(conclusion, default, complaint)
         self._lines[number] = conclusion, frozenset([self._indices[label]])
@@ -42,8 +42,9 @@ class LineChecker:
     def step(self, number: int, conclusion: Conditional, rule: str, inputs: Sequence[int]) -> None:
         """Accept a line that a rule gives from lines that have been accepted."""
         require(rule in self._allowed, f"the rules allowed are {', '.join(self._allowed)}")
-        require(len(inputs) == INPUTS[rule], f"it cites {INPUTS[rule]} line(s), not {len(inputs)}")
-        require(all(each in self._lines for each in inputs), "it may cite only earlier lines")
+        complaint = f"{rule} needs {INPUTS[rule]} input(s), and this step has {len(inputs)}"
+        require(len(inputs) == INPUTS[rule], complaint)
+        require(all(each in self._lines for each in inputs), "a step may cite only earlier steps")
         cited = [self._lines[each] for each in inputs]
         getattr(self._rules, rule)(conclusion, *(line[0] for line in cited))
         self._lines[number] = conclusion, frozenset().union(*(line[1] for line in cited))
@@ -53,5 +54,7 @@ class LineChecker:
         bound = licensed_bound(self._defaults, self._lines[number][1], self._system == "o")
         if at_least:
             licensed = "no bound" if bound is None else f"only {probability_text(bound)}"
-            require(bound is not None and at_least <= bound, f"its premises license {licensed}")
+            claimed = f"this step claims {probability_text(at_least)}"
+            is_licensed = bound is not None and at_least <= bound
+            require(is_licensed, f"{claimed}, and its premises license {licensed}")
         return bound

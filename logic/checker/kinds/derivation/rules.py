@@ -85,13 +85,13 @@ class Rules(Shapes):
         require(self.same(*new.sides), "the two sides differ; REF gives A => A")
 
     def LLE(self, new: Conditional, old: Conditional) -> None:
-        require(self.same(new.consequent, old.consequent), "the consequent must stay the same")
+        require(self.same(new.consequent, old.consequent), "LLE may change only the antecedent")
         differ = neg(iff(old.antecedent, new.antecedent))
         complaint = f"{brief(old.antecedent)} is not equivalent to {brief(new.antecedent)}"
         refute([differ], self._refuter, complaint)
 
     def RW(self, new: Conditional, old: Conditional) -> None:
-        require(self.same(new.antecedent, old.antecedent), "the antecedent must stay the same")
+        require(self.same(new.antecedent, old.antecedent), "RW may change only the consequent")
         complaint = f"{brief(old.consequent)} does not imply {brief(new.consequent)}"
         refute([old.consequent, neg(new.consequent)], self._refuter, complaint)
 
@@ -99,19 +99,22 @@ class Rules(Shapes):
         moved = conj(*self.conjuncts(old.consequent) & self.conjuncts(new.antecedent))
         fits = self.same(old.consequent, conj(moved, new.consequent))
         fits = fits and self.same(new.antecedent, conj(old.antecedent, moved))
-        require(fits, "the lines do not fit: from A => B & C it gives A & B => C")
+        require(fits, "the steps do not fit: from A => B & C, VCM gives A & B => C")
 
     def OR(self, new: Conditional, one: Conditional, two: Conditional) -> None:
-        require(self.same(one.consequent, two.consequent), "the cited consequents must be the same")
+        complaint = "the steps cited must have the same consequent"
+        require(self.same(one.consequent, two.consequent), complaint)
         self._concludes(new, disj(one.antecedent, two.antecedent), one.consequent)
 
     def XOR(self, new: Conditional, one: Conditional, two: Conditional) -> None:
         self.OR(new, one, two)
-        complaint = f"{brief(one.antecedent)} and {brief(two.antecedent)} can both hold"
+        cases = f"{brief(one.antecedent)} and {brief(two.antecedent)}"
+        complaint = f"XOR needs cases that exclude each other, but {cases} can both hold"
         refute([one.antecedent, two.antecedent], self._refuter, complaint)
 
     def AND(self, new: Conditional, one: Conditional, two: Conditional) -> None:
-        require(self.same(one.antecedent, two.antecedent), "the cited antecedents must be the same")
+        complaint = "the steps cited must have the same antecedent"
+        require(self.same(one.antecedent, two.antecedent), complaint)
         self._concludes(new, one.antecedent, conj(one.consequent, two.consequent))
 
     def WAND(self, new: Conditional, one: Conditional, two: Conditional) -> None:
@@ -126,7 +129,7 @@ class Rules(Shapes):
                 for c in (*gained, *map(neg, denied), FALSE, neg(FALSE))
             )
 
-        complaint = "the lines do not fit: from A => B and A & !C => false it gives A => B & C"
+        complaint = "the steps do not fit: from A => B and A & !C => false, WAND gives A => B & C"
         require(fits(one, two) or fits(two, one), complaint)
 
     def CC(self, new: Conditional, one: Conditional, two: Conditional) -> None:
@@ -135,15 +138,16 @@ class Rules(Shapes):
             and self.matches(new, first.antecedent, second.consequent)
             for first, second in ((one, two), (two, one))
         )
-        require(fits, "the lines do not fit: from A => B and A & B => C it gives A => C")
+        require(fits, "the steps do not fit: from A => B and A & B => C, CC gives A => C")
 
     def CM(self, new: Conditional, one: Conditional, two: Conditional) -> None:
         fits = self.same(one.antecedent, two.antecedent) and any(
             self.matches(new, first.verified, second.consequent)
             for first, second in ((one, two), (two, one))
         )
-        require(fits, "the lines do not fit: from A => B and A => C it gives A & B => C")
+        require(fits, "the steps do not fit: from A => B and A => C, CM gives A & B => C")
 
     def _concludes(self, new: Conditional, antecedent: Formula, consequent: Formula) -> None:
-        complaint = f"it gives {query_text(Conditional(antecedent, consequent))}"
+        given = query_text(Conditional(antecedent, consequent))
+        complaint = f"from the steps cited, the rule gives {given}"
         require(self.matches(new, antecedent, consequent), complaint)
