@@ -16,7 +16,7 @@ import networkx as nx
 
 from amplia.logic.deadline import check_time
 from amplia.logic.errors import InputError
-from amplia.probability.states import Scope
+from amplia.probability.checker.states import Scope
 
 _MOST_NEIGHBOURS = 40
 """No table has room for more, so the fill of a hub, which is quadratic to count, is not needed."""

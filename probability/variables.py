@@ -1,12 +1,13 @@
 """Formulas as tables over the states of their variables."""
 
+from collections.abc import Iterator
 from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
-from amplia.logic.language.formula import TRUE, Formula, subformulas
-from amplia.probability.states import Scope, States
+from amplia.logic.language.formula import TRUE, Formula, disj, opposite, subformulas
+from amplia.probability.checker.states import Scope, States
 
 Mask = NDArray[np.bool_]
 
@@ -40,3 +41,33 @@ class Variables(States):
 
 
 _JOINS: dict[str, np.ufunc] = {"and": np.logical_and, "or": np.logical_or, "iff": np.equal}
+
+
+def strict_parts(formula: Formula) -> Iterator[Formula]:
+    """Narrower formulas whose conjunction is this one: `a -> b & c` gives `!a | b` and `!a | c`.
+
+    A disjunction is distributed over its widest conjunction alone, so there are no more parts than
+    the formula has literals.
+    """
+    pending: list[tuple[tuple[Formula, ...], Formula]] = [((), formula)]
+    while pending:
+        beside, node = pending.pop()
+        if (parts := _as_conjunction(node)) is not None:
+            pending += [(beside, part) for part in reversed(parts)]
+        elif options := [opposite(part) for part in _as_conjunction(opposite(node)) or ()]:
+            widest = max(options, key=lambda option: len(_as_conjunction(option) or ()))
+            pending.append(((*beside, *(o for o in options if o is not widest)), widest))
+        else:
+            yield disj(*beside, node)
+
+
+def _as_conjunction(formula: Formula) -> list[Formula] | None:
+    """The conjuncts, looking through negations; None if it is no conjunction."""
+    negated = False
+    while formula.op == "not":
+        formula, negated = formula.args[0], not negated
+    if not negated:
+        return list(formula.args) if formula.op in ("and", "true") else None
+    if formula.op == "implies":
+        return [formula.args[0], opposite(formula.args[1])]
+    return list(map(opposite, formula.args)) if formula.op in ("or", "false") else None

@@ -15,7 +15,7 @@ import pytest
 from _pytest.runner import runtestprotocol
 
 ROOT = Path(__file__).resolve().parent.parent
-FOLDERS = [ROOT / "logic" / "checker", ROOT / "probability" / "tight" / "verification"]
+FOLDERS = [ROOT / "logic" / "checker", ROOT / "probability" / "checker"]
 SOURCES = {str(path) for folder in FOLDERS for path in folder.rglob("*.py")}
 REJECTING = ("require", "refute", "check_", "witness", "fields", "_compare", "_concludes")
 RUNAWAY_SECONDS = 10

@@ -147,7 +147,7 @@ def _settle(
     for each in ranges:
         each.query = kb.vocabulary.query(each.query)
     if ranges[0].wants_formulas:
-        from amplia.probability.tight.verification.parameters import Parameters
+        from amplia.probability.checker.symbolic import Parameters
 
         Parameters(wider)  # A base that is too large is refused before any work.
     with progress("Bounding", len(ranges) if len(ranges) > 1 else None) as advance:

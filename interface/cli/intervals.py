@@ -12,7 +12,7 @@ from amplia.files.text import csv_text
 from amplia.grammar.queries import Query
 from amplia.logic.errors import printable
 from amplia.logic.language.notation import probability_text
-from amplia.probability.tight.constraints import ENDS
+from amplia.probability.checker.constraints import ENDS
 from amplia.render.tables import text_table
 
 if TYPE_CHECKING:

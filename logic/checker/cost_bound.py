@@ -1,4 +1,12 @@
-"""Confirming a proof that the penalties reach a total in every world. `objective` has the rules."""
+"""The rules for showing that the penalties which are true in a world always reach a total.
+
+A proof follows a world that would fall short, and has two kinds of step.
+
+- A cover is a set of terms that weigh as much as is missing. The world does not make all true.
+- A core is a set of terms of which the world makes one true. If the lightest weighs m, then
+  m * (number of true terms) is m, plus m for each k >= 2 such that at least k are true. So each
+  term gives up m, m less is missing, and the terms "at least k of this core" get the weight m.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,9 +14,69 @@ from typing import Any
 from amplia.logic import limits
 from amplia.logic.checker.classical import Clauses, Refuter, clauses_of, is_refutation
 from amplia.logic.checker.fields import require, typed
-from amplia.logic.checker.objective import Objective, Term
 from amplia.logic.deadline import check_time
-from amplia.logic.language.formula import Formula
+from amplia.logic.language.formula import TRUE, Connective, Formula, compound
+
+Term = int | tuple[int, int]
+"""A penalty by its position, or (c, k): at least k terms of core number c are true."""
+
+
+class Objective:
+    """The weight of each term, and how much of the total is missing, after some cores."""
+
+    def __init__(self, penalties: Sequence[tuple[Formula, int]], total: int) -> None:
+        self.missing = total
+        self.cores: list[list[Term]] = []
+        self._penalties = [formula for formula, _ in penalties]
+        self._weights: dict[Term, int] = dict(enumerate(weight for _, weight in penalties))
+        self._moved: list[int] = []
+        self._members: list[list[Formula]] = []
+        self._counts: dict[int, list[Formula]] = {}
+
+    def weight(self, term: Term) -> int:
+        """What the term weighs now."""
+        if isinstance(term, tuple) and term not in self._weights:
+            return self._moved[term[0]]
+        return self._weights[term]
+
+    def formula(self, term: Term) -> Formula:
+        """What holds in the worlds that make the term true."""
+        if isinstance(term, int):
+            return self._penalties[term]
+        core, count = term
+        if count >= len(self._counts.get(core, ())):
+            # Doubling keeps the work for rising counts in proportion to that for the last.
+            self._counts[core] = _at_least(self._members[core], 2 * count - 2)
+        return self._counts[core][count]
+
+    def add_core(self, core: list[Term]) -> None:
+        """Account for a core, which is not empty and has no term twice."""
+        moved = min(map(self.weight, core))
+        self._weights.update({term: self.weight(term) - moved for term in core})
+        self.missing -= moved
+        self.cores.append(core)
+        self._moved.append(moved)
+        self._members.append(list(map(self.formula, core)))
+
+
+def _at_least(terms: list[Formula], highest: int) -> list[Formula]:
+    """For k from 0 to at most `highest`, the formula that at least k of the terms are true."""
+    if len(terms) == 1:
+        return [TRUE, terms[0]]
+    half = len(terms) // 2
+    left, right = _at_least(terms[:half], highest), _at_least(terms[half:], highest)
+    counts = [TRUE]
+    for count in range(1, min(highest, len(terms)) + 1):
+        check_time()
+        shares = range(max(0, count - len(right) + 1), min(count, len(left) - 1) + 1)
+        ways = ([part for part in (left[k], right[count - k]) if part is not TRUE] for k in shares)
+        counts.append(_gate("or", [_gate("and", way) for way in ways]))
+    return counts
+
+
+def _gate(op: Connective, parts: Sequence[Formula]) -> Formula:
+    """Like `conj` or `disj`, but it splices nothing in, so that each part keeps its variable."""
+    return compound(op, tuple(parts)) if len(parts) > 1 else parts[0]
 
 
 def check_cost_bound(

@@ -1,6 +1,6 @@
 """The z-partition as evidence carries it."""
 
-from amplia.logic.checker.ranks import ConfirmedRanks
+from amplia.logic.checker.verdicts import ConfirmedRanks
 from amplia.logic.proofs.evidence import Question
 from amplia.logic.proofs.record import Json, Record
 

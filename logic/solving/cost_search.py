@@ -9,7 +9,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from amplia.logic.checker.objective import Objective, Term
+from amplia.logic.checker.cost_bound import Objective, Term
 from amplia.logic.language.formula import Formula, World
 from amplia.logic.solving.sat import Model, Solver
 

@@ -9,12 +9,12 @@ from amplia.logic import limits
 from amplia.logic.errors import InputError
 from amplia.logic.language.base import Base, Conditional, Statement
 from amplia.logic.language.formula import atom, atoms_of
+from amplia.probability.checker.states import States
 from amplia.probability.junction import TooWide
 from amplia.probability.maxent.fitting import ACCURACY, NoConvergence, fit
 from amplia.probability.maxent.model import Model
 from amplia.probability.maxent.queries import Inference
 from amplia.probability.maxent.support import AllowedCells
-from amplia.probability.states import States
 
 Role = Literal["point", "lower", "upper", "slack", "certain", "vacuous", "no number"]
 """Which of a premise's numbers binds, or why none does."""

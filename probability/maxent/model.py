@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from amplia.logic import limits
 from amplia.logic.deadline import check_time
 from amplia.logic.language.base import Base
+from amplia.probability.checker.constraints import Constraint, Constraints
+from amplia.probability.checker.states import Scope
 from amplia.probability.junction import JunctionTree
 from amplia.probability.maxent.tables import Projection
-from amplia.probability.states import Scope, strict_parts
-from amplia.probability.tight.constraints import Constraint, Constraints
-from amplia.probability.variables import Mask, Variables
+from amplia.probability.variables import Mask, Variables, strict_parts
 
 _LEAF_CELLS = 2**12
 

@@ -17,10 +17,10 @@ from amplia.logic import limits
 from amplia.logic.deadline import check_time
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import Formula, atom, compound, iff, subformulas
+from amplia.probability.checker.states import Scope
 from amplia.probability.junction import JunctionTree
 from amplia.probability.maxent.family import Solution
 from amplia.probability.maxent.tables import Floats, Projection, log_sum, spread
-from amplia.probability.states import Scope
 
 _NARROW_VARIABLES = 4
 _LIFTED_CELLS = 2**12

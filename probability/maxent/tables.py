@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from amplia.probability.states import Scope, States
+from amplia.probability.checker.states import Scope, States
 
 Floats = NDArray[np.float64]
 Axes = tuple[int, ...]

@@ -7,11 +7,11 @@ from amplia.logic.language.formula import TRUE
 from amplia.logic.language.notation import fraction_text
 from amplia.logic.proofs.record import Json, Record
 from amplia.logic.solving.cost_search import steps_json
-from amplia.probability.tight.constraints import ENDS, possibility
+from amplia.probability.checker import TIGHT_FORMAT
+from amplia.probability.checker.branching import Leaf
+from amplia.probability.checker.constraints import ENDS, possibility
 from amplia.probability.tight.search.maximum import Branching, EliminationOrder, Maximum, Steps
 from amplia.probability.tight.search.program import Interval, Program, distribution_json
-from amplia.probability.tight.verification import TIGHT_FORMAT
-from amplia.probability.tight.verification.branching import Leaf
 
 _EXACT_IN_JSON = 2**53 - 1
 """Many readers of JSON round a greater number, so it is written as a string."""

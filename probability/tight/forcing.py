@@ -13,9 +13,14 @@ from typing import NamedTuple
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import FALSE, Formula, atoms_of, conj, neg
 from amplia.logic.solving.support import Attempt, minimal
+from amplia.probability.checker.constraints import (
+    Constraints,
+    assessed,
+    next_layer_goal,
+    numbered,
+    possibility,
+)
 from amplia.probability.tight.coherence.layers import positive, tolerating_worlds
-from amplia.probability.tight.coherence.premises import assessed, next_layer_goal, numbered
-from amplia.probability.tight.constraints import Constraints, possibility
 from amplia.probability.tight.search.maximum import Maximum
 from amplia.probability.tight.search.program import Interval, Program
 

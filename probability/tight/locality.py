@@ -9,9 +9,8 @@ positive probability, provided that the module leaves room for each of the world
 from amplia.logic.language.base import Base, Conditional, Statement
 from amplia.logic.language.formula import Formula, World, atom, atoms_of, conj, disj, neg
 from amplia.logic.reasons.modules import Modules
+from amplia.probability.checker.constraints import Constraints, assessed, possibility
 from amplia.probability.tight.coherence.layers import tolerating_worlds
-from amplia.probability.tight.coherence.premises import assessed
-from amplia.probability.tight.constraints import Constraints, possibility
 from amplia.probability.tight.search.program import Program
 
 _MOST_EXCLUDED = 30

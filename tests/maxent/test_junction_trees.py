@@ -21,8 +21,7 @@ from amplia.logic.language.formula import (
     neg,
 )
 from amplia.probability.junction import JunctionTree, TooWide
-from amplia.probability.states import strict_parts
-from amplia.probability.variables import Variables
+from amplia.probability.variables import Variables, strict_parts
 
 
 def binary(_):

@@ -15,12 +15,12 @@ from amplia.logic import limits
 from amplia.logic.language.formula import FALSE, TRUE, TruthTable, atom, conj, disj, iff, neg
 from amplia.logic.proofs.record import SolverRefuter
 from amplia.logic.solving.sat import Solver
+from amplia.probability.checker.branching import check_branching
 from amplia.probability.tight.certificate import _steps_json
 from amplia.probability.tight.search import clauses
 from amplia.probability.tight.search.branching import BranchAndBound
 from amplia.probability.tight.search.maximum import Branching
 from amplia.probability.tight.search.program import program_of
-from amplia.probability.tight.verification.branching import check_branching
 
 NAMES = [f"x{index}" for index in range(7)]
 TABLE = TruthTable.of_atoms(NAMES)

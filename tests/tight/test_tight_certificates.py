@@ -17,14 +17,13 @@ from sympy import Integer
 
 import amplia
 from amplia.logic import limits
-from amplia.logic.checker.cost_bound import check_cost_bound
+from amplia.logic.checker.cost_bound import Objective, check_cost_bound
 from amplia.logic.checker.envelope import check_certificate
-from amplia.logic.checker.objective import Objective
 from amplia.logic.language.formula import TRUE, TruthTable, atom, neg
 from amplia.logic.proofs.record import SolverRefuter
 from amplia.logic.solving import cost_search
-from amplia.probability.tight.constraints import penalised
-from amplia.probability.tight.verification import TIGHT_FORMAT
+from amplia.probability.checker import TIGHT_FORMAT
+from amplia.probability.checker.constraints import penalised
 
 CUT = amplia.load(EXAMPLES / "cut.kb")
 TINY = Fraction(1, 10**30)
@@ -280,9 +279,10 @@ def test_a_file_that_is_cut_off():
 def test_the_checker_loads_neither_the_search_nor_its_optimiser():
     code = (
         "import sys, amplia; amplia.check(sys.stdin.read());"
-        "print(*(m.split('.')[-1] if 'tight.' in m else m for m in sys.modules))"
+        "print(*(m.split('.')[-1] if 'probability.' in m else m for m in sys.modules))"
     )
     text = json.dumps(certificate_of(CUT, "a => c"))
     done = subprocess.run([sys.executable, "-c", code], input=text, capture_output=True, text=True)
     loaded = set(done.stdout.split())
-    assert "interval" in loaded and not loaded & {"search", "highspy", "numpy", "pysat", "networkx"}
+    assert "intervals" in loaded
+    assert not loaded & {"search", "highspy", "numpy", "pysat", "networkx"}

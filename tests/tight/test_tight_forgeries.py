@@ -11,8 +11,8 @@ import amplia
 from amplia.logic import limits
 from amplia.logic.language.base import Base
 from amplia.logic.language.formula import TruthTable
-from amplia.probability.states import States
-from amplia.probability.tight.verification.elimination import Elimination, narrow_sum
+from amplia.probability.checker.elimination import Elimination, narrow_sum
+from amplia.probability.checker.states import States
 
 NAMES = [f"f{i}" for i in range(14)]
 RULES = "\n".join(f"a => {name} >= 0.99" for name in NAMES)

@@ -14,6 +14,7 @@ from plain_program import EXTREMES, NumberedCase, PlantedCase, maximum
 
 import amplia
 from amplia.logic.language.formula import TruthTable
+from amplia.probability.checker import elimination
 from amplia.probability.tight.search import (
     cliques,
     columns,
@@ -29,7 +30,6 @@ from amplia.probability.tight.search.linear import Basis, LinearProgram
 from amplia.probability.tight.search.program import program_of
 from amplia.probability.tight.search.refinement import refined
 from amplia.probability.tight.search.signs import signs_of
-from amplia.probability.tight.verification import gates
 from amplia.probability.variables import Variables
 
 CLIQUES = [(component, "_LEAST_ROWS_FOR_CLIQUES", 0), (cliques, "_LEAST_CELLS_PER_ROW", 256)]
@@ -38,7 +38,7 @@ METHODS = {
     "gates": [
         *CLIQUES,
         (pricing, "_FEW_SUMMANDS", 0),
-        (gates, "_MOST_VARIABLES", 2),
+        (elimination, "_MOST_VARIABLES", 2),
     ],
     "listed": [(columns, "_FEW_ROWS", 0), (pricing, "_FEW_SUMMANDS", 0)],
     "annealing": [(columns, "_FEW_ROWS", 0), (heuristics, "_MOST_LISTED_WORLDS", 0)],

@@ -9,8 +9,8 @@ from amplia.grammar.printers import label_text
 from amplia.grammar.queries import Query
 from amplia.logic.deadline import time_limit
 from amplia.logic.language.base import Base
+from amplia.probability.checker.constraints import assessed, numbered
 from amplia.probability.tight.coherence.layers import incoherent_set, zero_layers
-from amplia.probability.tight.coherence.premises import assessed, numbered
 from amplia.probability.tight.forcing import Forced, forced_by
 from amplia.probability.tight.search.maximum import Maximum
 from amplia.probability.tight.search.program import Interval, Program

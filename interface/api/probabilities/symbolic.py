@@ -8,11 +8,10 @@ import sympy
 from amplia.logic.deadline import time_limit
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.notation import fraction_text, probability_text
+from amplia.probability.checker.polynomials import expression_text
+from amplia.probability.checker.symbolic import Parameter, SymbolicEnd
 from amplia.probability.tight.certificate import sealed
 from amplia.probability.tight.formulas.symbolic import FormulaSearch
-from amplia.probability.tight.verification.parameters import Parameter
-from amplia.probability.tight.verification.polynomials import expression_text
-from amplia.probability.tight.verification.symbolic import SymbolicEnd
 from amplia.render.tables import html_table, text_table
 
 

@@ -67,7 +67,7 @@ def _confirmed(
     from amplia.api.proofs.typed import check_typed
     from amplia.logic.checker.envelope import check_certificate
     from amplia.logic.checker.verdicts import VERDICT_FORMAT, VerdictClaim
-    from amplia.probability.tight.verification import TIGHT_FORMAT
+    from amplia.probability.checker import TIGHT_FORMAT
 
     if isinstance(proof, str) and not proof.lstrip("\ufeff \t\r\n").startswith(("{", "[")):
         return check_typed(Source.of(proof, source), base, system, rules)

@@ -14,8 +14,8 @@ from amplia.logic import limits
 from amplia.logic.checker.verdicts import reading_text
 from amplia.logic.language.base import Base
 from amplia.logic.language.notation import KB
+from amplia.probability.checker.symbolic import Parameter, Parameters, uncertain_ends
 from amplia.probability.tight.formulas.branches import Branches, lower_branches
-from amplia.probability.tight.verification.parameters import Parameter, Parameters, uncertain_ends
 from amplia.render.tables import text_table
 
 _FIRST_LIMIT = Fraction(9, 10)

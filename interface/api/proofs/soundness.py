@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from amplia.logic.checker.kinds.derivation.rules import O_RULES, P_RULES
 from amplia.logic.errors import InputError
-from amplia.probability.tight.verification.polynomials import expression_text
-from amplia.probability.tight.verification.soundness import (
+from amplia.probability.checker.polynomials import expression_text
+from amplia.probability.proofs.soundness import (
     SCHEMES,
     keeps_the_minimum,
     keeps_the_sum,

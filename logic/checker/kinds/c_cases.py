@@ -17,9 +17,8 @@ from typing import NamedTuple, TypeVar
 from amplia.logic import limits
 from amplia.logic.checker.fields import fields, require, typed
 from amplia.logic.checker.kinds.c_penalties import whole
-from amplia.logic.checker.ranks import confirmed_ranks
 from amplia.logic.checker.substitution import Substitution
-from amplia.logic.checker.verdicts import Verdict
+from amplia.logic.checker.verdicts import Verdict, confirmed_ranks
 from amplia.logic.deadline import check_time
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import FALSE, TRUE, Formula, atom, conj, disj, implies, neg

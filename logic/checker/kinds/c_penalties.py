@@ -10,8 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from amplia.logic.checker.cost_bound import check_cost_bound
 from amplia.logic.checker.fields import fields, number, require, typed
-from amplia.logic.checker.ranks import confirmed_ranks
-from amplia.logic.checker.verdicts import Verdict
+from amplia.logic.checker.verdicts import Verdict, confirmed_ranks
 from amplia.logic.deadline import check_time
 from amplia.logic.language.base import Base
 from amplia.logic.language.formula import Formula, TruthTable, World

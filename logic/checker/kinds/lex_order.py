@@ -7,8 +7,7 @@ weights. The evidence is one world, and a proof that all on the other side of th
 
 from amplia.logic.checker.cost_bound import check_cost_bound
 from amplia.logic.checker.fields import fields
-from amplia.logic.checker.ranks import ConfirmedRanks, confirmed_ranks
-from amplia.logic.checker.verdicts import Verdict
+from amplia.logic.checker.verdicts import ConfirmedRanks, Verdict, confirmed_ranks
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import Formula, TruthTable, World
 

@@ -10,9 +10,8 @@ worlds of the antecedent then all verify the query, and one of them beats any wo
 from collections.abc import Mapping
 
 from amplia.logic.checker.fields import fields, typed
-from amplia.logic.checker.ranks import ConfirmedRanks, confirmed_ranks
 from amplia.logic.checker.substitution import Substitution
-from amplia.logic.checker.verdicts import Verdict
+from amplia.logic.checker.verdicts import ConfirmedRanks, Verdict, confirmed_ranks
 from amplia.logic.deadline import check_time
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import (

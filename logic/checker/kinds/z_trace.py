@@ -4,8 +4,7 @@ from fractions import Fraction
 
 from amplia.logic.checker.fields import fields, require, typed
 from amplia.logic.checker.kinds.classical import classical_step
-from amplia.logic.checker.ranks import confirmed_ranks
-from amplia.logic.checker.verdicts import Verdict
+from amplia.logic.checker.verdicts import Verdict, confirmed_ranks
 
 _FIELDS = "kind ranks antecedent_rank world kept"
 

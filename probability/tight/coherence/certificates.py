@@ -4,12 +4,17 @@ from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import FALSE, TRUE
 from amplia.logic.language.notation import fraction_text
 from amplia.logic.proofs.record import Json, Record
+from amplia.probability.checker import TIGHT_FORMAT
+from amplia.probability.checker.constraints import (
+    ENDS,
+    Constraints,
+    assessed,
+    next_layer_goal,
+    possibility,
+)
 from amplia.probability.tight.certificate import ceiling_json, ends_json
 from amplia.probability.tight.coherence.layers import Layers, zero_layers
-from amplia.probability.tight.coherence.premises import assessed, next_layer_goal
-from amplia.probability.tight.constraints import ENDS, Constraints, possibility
 from amplia.probability.tight.search.program import Interval, Program, distribution_json
-from amplia.probability.tight.verification import TIGHT_FORMAT
 
 
 def coherent_certificate(

@@ -10,10 +10,9 @@ from sympy.polys.rings import PolyElement, PolyRing
 
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import FALSE, Formula, TruthTable, opposite
+from amplia.probability.checker.constraints import assessed, next_layer_goal, possibility
 from amplia.probability.tight.coherence.layers import zero_layers
-from amplia.probability.tight.coherence.premises import assessed, next_layer_goal
 from amplia.probability.tight.coherence.tolerance import around, widened
-from amplia.probability.tight.constraints import possibility
 from amplia.probability.tight.formulas.listed import WorldColumns
 from amplia.probability.tight.formulas.reuse import Point, ReusedProgram
 from amplia.probability.tight.search.program import Interval, Program

@@ -16,8 +16,12 @@ from amplia.logic.proofs.record import Json
 from amplia.logic.reasoner import Reasoner
 from amplia.logic.solving.encoding import Encoding
 from amplia.logic.solving.support import Attempt, minimal
-from amplia.probability.tight.coherence.premises import assessed, next_layer_goal
-from amplia.probability.tight.constraints import Constraints, possibility
+from amplia.probability.checker.constraints import (
+    Constraints,
+    assessed,
+    next_layer_goal,
+    possibility,
+)
 from amplia.probability.tight.search.maximum import Maximum
 from amplia.probability.tight.search.program import Program, distribution_json
 

@@ -10,13 +10,11 @@ from typing import NamedTuple
 import sympy
 
 from amplia.logic.language.base import Base, Conditional
-from amplia.probability.tight.constraints import possibility
+from amplia.probability.checker.constraints import possibility
+from amplia.probability.checker.polynomials import Condition, follows, value_at
+from amplia.probability.checker.symbolic import Parameter, Parameters, SymbolicEnd
 from amplia.probability.tight.formulas.symbolic import FormulaSearch
 from amplia.probability.tight.search.program import Program
-from amplia.probability.tight.verification.parameters import Parameter, Parameters
-from amplia.probability.tight.verification.polynomials import value_at
-from amplia.probability.tight.verification.regions import Condition, follows
-from amplia.probability.tight.verification.symbolic import SymbolicEnd
 
 _PROBES, _MOST_BRANCHES, _MOST_TERMS = 100, 8, 120
 _GRID = 101

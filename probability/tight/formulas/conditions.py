@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from amplia.probability.tight.verification.polynomials import value_at
-from amplia.probability.tight.verification.regions import Condition, evident_sign, factors
+from amplia.probability.checker.polynomials import Condition, evident_sign, factors, value_at
 
 
 def simplified(required: Iterable[Condition], point: Sequence[Fraction]) -> list[Condition]:

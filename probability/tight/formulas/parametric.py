@@ -12,12 +12,10 @@ import numpy as np
 from sympy.polys.rings import PolyElement, PolyRing
 
 from amplia.logic.deadline import check_time
+from amplia.probability.checker.polynomials import Condition, surplus, value_at
 from amplia.probability.tight.formulas.listed import OptimalBasis
 from amplia.probability.tight.formulas.minors import coprime, null_vector
 from amplia.probability.tight.search.signs import Signs
-from amplia.probability.tight.verification.cases import surplus
-from amplia.probability.tight.verification.polynomials import value_at
-from amplia.probability.tight.verification.regions import Condition
 
 
 class Primal(NamedTuple):

@@ -12,11 +12,10 @@ from typing import NamedTuple
 from sympy.polys.rings import PolyElement, PolyRing
 
 from amplia.logic.solving.scaling import over_common_denominator
+from amplia.probability.checker.polynomials import evident_sign, value_at
 from amplia.probability.tight.formulas.listed import OptimalBasis, optimal_basis
 from amplia.probability.tight.formulas.parametric import ParametricProgram
 from amplia.probability.tight.search.signs import Signs
-from amplia.probability.tight.verification.polynomials import value_at
-from amplia.probability.tight.verification.regions import evident_sign
 
 _SIGHTINGS_TO_SOLVE, _MOST_ROWS_TO_SOLVE = 3, 8
 _Terms = tuple[tuple[int, ...], tuple[int, ...]]

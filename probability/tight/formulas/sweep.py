@@ -12,15 +12,14 @@ from typing import NamedTuple
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import Formula, World
 from amplia.logic.proofs.record import Json
-from amplia.probability.tight.formulas.listed import OptimalBasis, WorldColumns, optimal_basis
-from amplia.probability.tight.formulas.parametric import Dual, ParametricProgram
-from amplia.probability.tight.verification.cases import case_text
-from amplia.probability.tight.verification.polynomials import polynomial_json
-from amplia.probability.tight.verification.thresholds import (
+from amplia.probability.checker.polynomials import case_text, polynomial_json
+from amplia.probability.checker.preservation import (
     THRESHOLD,
     THRESHOLD_RING,
     uncovered_threshold,
 )
+from amplia.probability.tight.formulas.listed import OptimalBasis, WorldColumns, optimal_basis
+from amplia.probability.tight.formulas.parametric import Dual, ParametricProgram
 
 
 class Loss(NamedTuple):

@@ -11,18 +11,20 @@ from sympy.polys.rings import PolyElement
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import FALSE, Formula, TruthTable, World, opposite
 from amplia.logic.proofs.record import Json
+from amplia.probability.checker.constraints import (
+    Constraints,
+    End,
+    assessed,
+    next_layer_goal,
+    numbered,
+)
+from amplia.probability.checker.polynomials import Condition, case_text, polynomial_json, value_at
+from amplia.probability.checker.symbolic import Parameters, SymbolicEnd
 from amplia.probability.tight.coherence.layers import tolerating_worlds
-from amplia.probability.tight.coherence.premises import assessed, next_layer_goal, numbered
-from amplia.probability.tight.constraints import Constraints, End
 from amplia.probability.tight.formulas.conditions import simplified
 from amplia.probability.tight.formulas.listed import OptimalBasis, WorldColumns, optimal_basis
 from amplia.probability.tight.formulas.minors import coprime
 from amplia.probability.tight.formulas.parametric import Dual, ParametricProgram, Primal
-from amplia.probability.tight.verification.cases import case_text
-from amplia.probability.tight.verification.parameters import Parameters
-from amplia.probability.tight.verification.polynomials import polynomial_json, value_at
-from amplia.probability.tight.verification.regions import Condition
-from amplia.probability.tight.verification.symbolic import SymbolicEnd
 
 _TRIALS = 6
 _NUDGE_BITS = 80

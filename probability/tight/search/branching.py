@@ -13,11 +13,11 @@ import numpy as np
 from amplia.logic.deadline import check_time
 from amplia.logic.language.formula import Formula, World
 from amplia.logic.solving.sat import Solver
+from amplia.probability.checker.branching import Leaf
 from amplia.probability.tight.search.clauses import ClauseTable
 from amplia.probability.tight.search.floating import Checkpoint
 from amplia.probability.tight.search.maximum import Branching
 from amplia.probability.tight.search.relaxation import Penalties, Relaxation, Shortfall
-from amplia.probability.tight.verification.branching import Leaf
 
 _Path = tuple[int, ...]
 

@@ -14,8 +14,9 @@ import numpy as np
 from amplia.logic.deadline import check_time
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import Formula, World
+from amplia.probability.checker.elimination import Gates
+from amplia.probability.checker.states import Scope
 from amplia.probability.junction import JunctionTree
-from amplia.probability.states import Scope
 from amplia.probability.tight.search.coupling import coupled
 from amplia.probability.tight.search.floating import Indices
 from amplia.probability.tight.search.linear import LinearProgram
@@ -25,7 +26,6 @@ from amplia.probability.tight.search.problem import Problem
 from amplia.probability.tight.search.refinement import refined
 from amplia.probability.tight.search.simplex import Column
 from amplia.probability.tight.search.tables import sign_table
-from amplia.probability.tight.verification.gates import Gates
 
 _LEAST_CELLS_PER_ROW, _MOST_CELLS_PER_ROW = 24, 256
 _MANY_CELLS = 16

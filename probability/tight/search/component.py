@@ -19,7 +19,7 @@ from amplia.logic.language.base import Base, Conditional, Statement
 from amplia.logic.language.formula import TRUE, Formula, TruthTable, World, atoms_of
 from amplia.logic.solving.encoding import Encoding
 from amplia.logic.solving.scaling import over_common_denominator
-from amplia.probability.tight.constraints import Constraints, possibility
+from amplia.probability.checker.constraints import Constraints, possibility
 from amplia.probability.tight.search.columns import ColumnGeneration, OutOfRounds
 from amplia.probability.tight.search.maximum import Masses, Maximum
 from amplia.probability.tight.search.problem import Problem

@@ -9,12 +9,12 @@ import numpy as np
 from amplia.logic.concurrency import cached
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import TRUE, World
-from amplia.probability.states import strict_parts
 from amplia.probability.tight.search.floating import TOLERANCE
 from amplia.probability.tight.search.master import FloatingMaster
 from amplia.probability.tight.search.problem import Problem
 from amplia.probability.tight.search.signs import Floats
 from amplia.probability.tight.search.tables import Assignments, SignTables
+from amplia.probability.variables import strict_parts
 
 if TYPE_CHECKING:
     from amplia.probability.tight.search.annealing import Annealing

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from amplia.logic.language.formula import Formula, World
 from amplia.logic.solving.cost_search import CostStep
-from amplia.probability.tight.constraints import Constraint
-from amplia.probability.tight.verification.branching import Clause, Leaf
+from amplia.probability.checker.branching import Clause, Leaf
+from amplia.probability.checker.constraints import Constraint
 
 Masses = dict[World, Fraction]
 

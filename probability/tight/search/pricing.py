@@ -16,10 +16,10 @@ from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import World
 from amplia.logic.solving.cost_search import CostSearch
 from amplia.logic.solving.scaling import over_common_denominator
-from amplia.probability.tight.constraints import Constraint, Summand, as_penalties
+from amplia.probability.checker.constraints import Constraint, Summand, as_penalties
+from amplia.probability.checker.elimination import Elimination, Weighted, narrow_sum
 from amplia.probability.tight.search.maximum import EliminationOrder, Masses, Maximum, Steps
 from amplia.probability.tight.search.problem import Problem
-from amplia.probability.tight.verification.elimination import Elimination, Weighted, narrow_sum
 
 if TYPE_CHECKING:
     from amplia.probability.tight.search.branching import BranchAndBound

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from amplia.logic.concurrency import cached
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import Formula
-from amplia.probability.states import Scope
-from amplia.probability.tight.constraints import Constraint
+from amplia.probability.checker.constraints import Constraint
+from amplia.probability.checker.states import Scope
 from amplia.probability.variables import Variables
 
 

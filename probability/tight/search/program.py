@@ -15,7 +15,7 @@ from amplia.logic.language.formula import TRUE, World
 from amplia.logic.language.notation import fraction_text
 from amplia.logic.proofs.record import Json
 from amplia.logic.solving.support import Attempt, minimal
-from amplia.probability.tight.constraints import Constraints, End, goal_of, possibility
+from amplia.probability.checker.constraints import Constraints, End, goal_of, possibility
 from amplia.probability.tight.search.component import Component
 from amplia.probability.tight.search.coupling import coupled
 from amplia.probability.tight.search.maximum import Masses, Maximum

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from amplia.logic.deadline import check_time
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import TruthTable, World, atoms_of
-from amplia.probability.states import Scope
+from amplia.probability.checker.states import Scope
 from amplia.probability.tight.search.signs import Floats, Signs, signs_of
 from amplia.probability.variables import Variables
 

@@ -13,10 +13,10 @@ from amplia.logic.checker.document import Document
 from amplia.logic.checker.fields import fields, number, require, typed
 from amplia.logic.checker.kinds.distribution import scaled
 from amplia.logic.language.base import Base, Conditional
-from amplia.probability.states import States
-from amplia.probability.tight.constraints import Constraint, Constraints, Summand, as_penalties
-from amplia.probability.tight.verification.branching import check_branching
-from amplia.probability.tight.verification.elimination import Elimination, Weighted, narrow_sum
+from amplia.probability.checker.branching import check_branching
+from amplia.probability.checker.constraints import Constraint, Constraints, Summand, as_penalties
+from amplia.probability.checker.elimination import Elimination, Weighted, narrow_sum
+from amplia.probability.checker.states import States
 
 
 def check_ceiling(

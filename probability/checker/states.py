@@ -1,12 +1,11 @@
 """Atoms and attributes as discrete variables. This needs only the standard library."""
 
-from collections.abc import Iterator
 from fractions import Fraction
 
 from amplia.logic.language.attributes import Categorical
 from amplia.logic.language.base import Base
 from amplia.logic.language.comparisons import Comparison, comparison_of
-from amplia.logic.language.formula import Formula, World, atoms_of, disj, opposite
+from amplia.logic.language.formula import Formula, World, atoms_of
 from amplia.logic.language.notation import KB
 
 Scope = tuple[str, ...]
@@ -82,33 +81,3 @@ class States:
             for name, span in self._spans.get(variable, {variable: range(1, 2)}).items()
             if state in span
         )
-
-
-def strict_parts(formula: Formula) -> Iterator[Formula]:
-    """Narrower formulas whose conjunction is this one: `a -> b & c` gives `!a | b` and `!a | c`.
-
-    A disjunction is distributed over its widest conjunction alone, so there are no more parts than
-    the formula has literals.
-    """
-    pending: list[tuple[tuple[Formula, ...], Formula]] = [((), formula)]
-    while pending:
-        beside, node = pending.pop()
-        if (parts := _as_conjunction(node)) is not None:
-            pending += [(beside, part) for part in reversed(parts)]
-        elif options := [opposite(part) for part in _as_conjunction(opposite(node)) or ()]:
-            widest = max(options, key=lambda option: len(_as_conjunction(option) or ()))
-            pending.append(((*beside, *(o for o in options if o is not widest)), widest))
-        else:
-            yield disj(*beside, node)
-
-
-def _as_conjunction(formula: Formula) -> list[Formula] | None:
-    """The conjuncts, looking through negations; None if it is no conjunction."""
-    negated = False
-    while formula.op == "not":
-        formula, negated = formula.args[0], not negated
-    if not negated:
-        return list(formula.args) if formula.op in ("and", "true") else None
-    if formula.op == "implies":
-        return [formula.args[0], opposite(formula.args[1])]
-    return list(map(opposite, formula.args)) if formula.op in ("or", "false") else None

@@ -6,31 +6,105 @@ sympy confirms the equations as identities, and the inequalities from the condit
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 import sympy
-from sympy.polys.rings import PolyElement
+from sympy.polys.rings import PolyElement, PolyRing
 
 from amplia.logic import limits
 from amplia.logic.checker.document import HEADER, Document
 from amplia.logic.checker.fields import fields, require, typed
-from amplia.logic.errors import CheckError
-from amplia.logic.language.base import Conditional
+from amplia.logic.errors import CheckError, InputError
+from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import FALSE, Formula, TruthTable
-from amplia.probability.tight.coherence.premises import assessed, next_layer_goal, numbered
-from amplia.probability.tight.constraints import ENDS, Constraints, End, goal_of
-from amplia.probability.tight.verification.cases import checked_cases, surplus
-from amplia.probability.tight.verification.ceilings import listed_multipliers
-from amplia.probability.tight.verification.interval import IntervalClaim
-from amplia.probability.tight.verification.parameters import Parameters, uncertain_ends
-from amplia.probability.tight.verification.polynomials import (
+from amplia.probability.checker.ceilings import listed_multipliers
+from amplia.probability.checker.constraints import (
+    ENDS,
+    Constraint,
+    Constraints,
+    End,
+    assessed,
+    goal_of,
+    next_layer_goal,
+    numbered,
+)
+from amplia.probability.checker.intervals import IntervalClaim
+from amplia.probability.checker.polynomials import (
+    Condition,
+    checked_cases,
     expression_text,
+    follows,
+    multilinear,
     read_polynomial,
+    surplus,
     value_at,
 )
-from amplia.probability.tight.verification.regions import Condition, follows, multilinear
 
 _NUMBER_BITS = 4 * (limits.NUMBER_LENGTH + limits.EXPONENT)
 """Enough for any number that a base can have."""
+
+
+_LETTERS = "xyzuvwst"
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A symbol for a premise's number: its `lower` or `upper` limit, or its `point` value."""
+
+    symbol: sympy.Symbol
+    premise: int
+    role: str
+    value: Fraction
+
+    def meaning(self, base: Base) -> str:
+        """What it stands for, in words."""
+        role = "probability" if self.role == "point" else f"{self.role} limit"
+        return f"{role} of {base.statements[self.premise].label}"
+
+
+def uncertain_ends(base: Base) -> dict[int, list[End]]:
+    """For each premise that has any, its limits strictly between 0 and 1."""
+    ends: dict[int, list[End]] = {}
+    for constraint in Constraints.of(base, range(len(base.statements))).uncertain:
+        ends.setdefault(constraint.premise, []).append(constraint.end)
+    return ends
+
+
+class Parameters:
+    """A symbol for each number strictly between 0 and 1. Too many premises are refused."""
+
+    def __init__(self, base: Base) -> None:
+        ends = uncertain_ends(base)
+        if len(ends) > limits.SYMBOLIC_PREMISES:
+            raise InputError(
+                f"formulas are given for up to {limits.SYMBOLIC_PREMISES} premises with an "
+                f"uncertain number, and the base has {len(ends)}"
+            )
+        self.listed: list[Parameter] = []
+        for letter, (index, limited) in zip(_LETTERS, ends.items(), strict=False):
+            statement = base.statements[index]
+            roles = ["point"] if statement.lower == statement.upper else list(limited)
+            for role in roles:
+                name = f"{letter}_{role}" if len(roles) > 1 else letter
+                value = getattr(statement, "lower" if role == "point" else role)
+                self.listed.append(Parameter(sympy.Symbol(name), index, role, value))
+        self.ring = PolyRing([parameter.symbol for parameter in self.listed], sympy.ZZ)
+        self.point = [parameter.value for parameter in self.listed]
+        """The base's own numbers."""
+        keys = [(parameter.premise, parameter.role) for parameter in self.listed]
+        self._symbols = symbols = dict(zip(keys, self.ring.gens, strict=True))
+        self.given = [
+            Condition(symbols[index, "upper"] - symbols[index, "lower"])
+            for index in ends
+            if (index, "lower") in symbols and (index, "upper") in symbols
+        ]
+        """That each interval's limits are in order."""
+
+    def least(self, constraint: Constraint) -> PolyElement:
+        """The constraint's `least`, in symbols."""
+        symbols, premise = self._symbols, constraint.premise
+        symbol = symbols.get((premise, "point")) or symbols[premise, constraint.end]
+        return symbol if constraint.end == "lower" else 1 - symbol
 
 
 @dataclass(frozen=True)
@@ -74,7 +148,7 @@ class SymbolicClaim(IntervalClaim):
         return f"{super().sentence()}{among}; {symbols}{ends}"
 
 
-def confirm(document: Document) -> SymbolicClaim:
+def confirm_symbolic(document: Document) -> SymbolicClaim:
     json = fields(document.json, f"{HEADER} claim coherent lower upper", "a certificate")
     coherent = typed(json["coherent"], bool, "coherent")
     is_small = len(uncertain_ends(document.base)) <= limits.SYMBOLIC_PREMISES

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from amplia.logic.language.base import Base, Conditional
-from amplia.logic.language.formula import TRUE, Formula, neg
+from amplia.logic.language.formula import TRUE, Formula, disj, neg, opposite
 
 End = Literal["lower", "upper"]
 ENDS: tuple[End, End] = ("lower", "upper")
@@ -86,3 +86,19 @@ def as_penalties(
         for penalty in zip(penalised(conditional), weights, strict=True)
     ]
     return penalties, sum(gain for _, gain, _ in terms)
+
+
+def numbered(base: Base) -> list[int]:
+    """The premises that constrain probabilities, the strict ones among them."""
+    return [index for index, statement in enumerate(base.statements) if statement.lower is not None]
+
+
+def assessed(base: Base, premises: Iterable[int]) -> list[int]:
+    """Those that are not strict. Strict premises are logic, and hold in every layer."""
+    return [index for index in premises if not base.statements[index].strict]
+
+
+def next_layer_goal(base: Base, premises: Iterable[int], avoided: Formula) -> Conditional:
+    """It has probability 1 exactly where an antecedent is possible and `avoided` is not."""
+    antecedents = [base.statements[i].conditional.antecedent for i in assessed(base, premises)]
+    return Conditional(disj(*dict.fromkeys(antecedents), avoided), opposite(avoided))

@@ -6,15 +6,21 @@ cube. So what holds at all corners holds throughout. sympy splits products into 
 
 from collections.abc import Sequence
 from fractions import Fraction
+from math import prod
 from operator import add
 from typing import NamedTuple
 
 import sympy
-from sympy.polys.rings import PolyElement
+from sympy.polys.rings import PolyElement, PolyRing
+from sympy.printing.str import StrPrinter
 
-from amplia.logic.checker.fields import require
+from amplia.logic import limits
+from amplia.logic.checker.classical import refute
+from amplia.logic.checker.document import Document
+from amplia.logic.checker.fields import require, typed
 from amplia.logic.deadline import check_time
-from amplia.probability.tight.verification.polynomials import value_at
+from amplia.logic.language.base import Conditional
+from amplia.logic.language.formula import Formula, disj, neg
 
 
 class Condition(NamedTuple):
@@ -102,3 +108,86 @@ def _corners(polynomial: PolyElement, symbols: Sequence[int]) -> list[int]:
         without = values[::2]
         values = [*without, *map(add, without, values[1::2])]
     return values
+
+
+_COEFFICIENT_BITS = 64
+
+
+def polynomial_json(polynomial: PolyElement) -> list[list[int | str]]:
+    """A list of terms, each a coefficient and its symbols: 2*x*y - 1 is [[2, "x", "y"], [-1]]."""
+    names = [symbol.name for symbol in polynomial.ring.symbols]
+    return [
+        [
+            int(coefficient),
+            *(n for n, power in zip(names, powers, strict=True) for _ in range(power)),
+        ]
+        for powers, coefficient in polynomial.terms()
+    ]
+
+
+def read_polynomial(value: object, ring: PolyRing) -> PolyElement:
+    """The reverse of `polynomial_json`."""
+    listed = typed(value, list, "a polynomial")
+    require(len(listed) <= limits.POLYNOMIAL_TERMS, "a polynomial has too many terms")
+    names = [symbol.name for symbol in ring.symbols]
+    terms: dict[tuple[int, ...], int] = {}
+    for term in (typed(entry, list, "a term") for entry in listed):
+        coefficient = typed(term[0] if term else None, int, "a coefficient")
+        require(coefficient.bit_length() <= _COEFFICIENT_BITS, "a coefficient is too large")
+        require(len(term) - 1 <= limits.THRESHOLD_DEGREE, "a term's degree is too high")
+        require(all(name in names for name in term[1:]), "a term has an unknown symbol")
+        powers = tuple(map(term[1:].count, names))
+        terms[powers] = terms.get(powers, 0) + coefficient
+    return ring(terms)
+
+
+def value_at(polynomial: PolyElement, point: Sequence[Fraction]) -> Fraction:
+    """The value, with a number for each symbol of the ring."""
+    terms = (
+        int(coefficient) * prod(x**power for x, power in zip(point, powers, strict=True) if power)
+        for powers, coefficient in polynomial.items()
+    )
+    return Fraction(sum(terms))
+
+
+class _Printer(StrPrinter):  # type: ignore[misc]
+    def _print_Add(self, expr: sympy.Add, order: str | None = None) -> str:
+        terms = sorted(map(self._print, expr.as_ordered_terms()), key=lambda term: term[0] == "-")
+        return " + ".join(terms).replace("+ -", "- ")
+
+
+def expression_text(expression: sympy.Basic) -> str:
+    """The expression with what is added before what is subtracted: x + y - x*y."""
+    return str(_Printer().doprint(expression))
+
+
+_MARKS = {1: "+", 0: "0", -1: "-"}
+_SIGNS = {mark: sign for sign, mark in _MARKS.items()}
+
+
+def case_text(signs: Sequence[int]) -> str:
+    """A case as certificates have it, such as `+0-`."""
+    return "".join(_MARKS[sign] for sign in signs)
+
+
+def surplus(least: PolyElement, sign: int) -> PolyElement:
+    """[verified] - least * [antecedent]."""
+    return int(sign > 0) - least * abs(sign)
+
+
+def checked_cases(
+    document: Document, value: object, conditionals: Sequence[Conditional], certain: list[Formula]
+) -> list[list[int]]:
+    """Confirm that the cases dominate every world in which `certain` holds, and give them."""
+    cases = []
+    for text in (typed(entry, str, "a case") for entry in typed(value, list, "cases")):
+        fits = len(text) == len(conditionals) and set(text) <= set(_SIGNS)
+        require(fits, "a case needs one of +, 0 and - for each multiplier and for the goal")
+        cases.append([_SIGNS[mark] for mark in text])
+    above = [{0: each.verified, -1: neg(each.falsified)} for each in conditionals]
+    escapes = [
+        disj(*(higher[sign] for higher, sign in zip(above, case, strict=True) if sign < 1))
+        for case in cases
+    ]
+    refute([*certain, *escapes], document.refuter, "the cases leave a world out")
+    return cases
