@@ -6,10 +6,10 @@ from importlib import import_module
 from amplia.logic.checker.table import SYSTEMS
 from amplia.logic.concurrency import cached
 from amplia.logic.language.base import Base, Conditional
-from amplia.logic.language.formula import FALSE, TRUE
+from amplia.logic.language.formula import FALSE, TRUE, World
 from amplia.logic.solving.ranked_base import RankedBase
 from amplia.logic.solving.support import Support, minimal
-from amplia.logic.systems import System
+from amplia.logic.systems import System, WorldOrder
 
 
 class Reasoner(RankedBase):
@@ -32,7 +32,13 @@ class Reasoner(RankedBase):
 
     def system(self, name: str) -> System:
         """The named system over this base. Call its methods inside `working`."""
-        return _system_class(name)(self)
+        return system_class(name)(self)
+
+    def exception(self, query: Conditional, system: str) -> World | None:
+        """A most normal world that falsifies the query, in a system that ranks worlds."""
+        order = self.system(system)
+        assert isinstance(order, WorldOrder)
+        return order.exception(query)
 
     @cached
     def is_consistent(self) -> bool:
@@ -50,7 +56,8 @@ class Reasoner(RankedBase):
 
 
 @cache
-def _system_class(name: str) -> type[System]:
+def system_class(name: str) -> type[System]:
+    """The named system, whose class attributes are its traits."""
     module = import_module(f"amplia.logic.systems.{name}")
     found: type[System] = getattr(module, SYSTEMS[name].class_name)
     return found

@@ -11,6 +11,7 @@ import typer
 from amplia.api.bases import building
 from amplia.api.bases.loading import load, load_queries
 from amplia.api.knowledge import KnowledgeBase
+from amplia.cli.formats import Formats
 from amplia.cli.terminal import alarm, note
 from amplia.files.text import source_name
 from amplia.grammar.printers import label_text, statement_text
@@ -73,25 +74,36 @@ def _refuse_redirected(texts: list[str], what: str) -> None:
         )
 
 
-def takes_base(command: Callable[..., None]) -> Callable[..., None]:
-    """Offer the command's `base: BaseSource` as a path, with all the options for reading it.
+def grouped_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Offer the command's `base: BaseSource` and `formats: Formats` as options, field by field.
 
-    The path is the argument KB, unless the parameter is annotated as something else.
+    The base's path is the argument KB, unless the parameter is annotated as something else.
     """
-    _, *reading = inspect.signature(BaseSource).parameters.values()
-    own = [
+    own = dict(inspect.signature(command).parameters)
+    formats = list(inspect.signature(Formats).parameters.values()) if "formats" in own else []
+    reading = list(inspect.signature(BaseSource).parameters.values())[1:] if "base" in own else []
+    offered = [
         parameter.replace(annotation=_Path) if parameter.annotation is BaseSource else parameter
-        for parameter in inspect.signature(command).parameters.values()
+        for name, parameter in own.items()
+        if name != "formats"
     ]
 
     @wraps(command)
-    def run(base: str | None, **given: Any) -> None:
-        options = {parameter.name: given.pop(parameter.name) for parameter in reading}
-        command(base=None if base is None else BaseSource(base, **options), **given)
+    def run(**given: Any) -> None:
+        if formats:
+            given["formats"] = Formats(*(given.pop(each.name) for each in formats))
+        if reading:
+            path, options = given["base"], [given.pop(each.name) for each in reading]
+            given["base"] = None if path is None else BaseSource(path, *options)
+        command(**given)
 
-    vars(run)["__signature__"] = inspect.Signature([*own, *reading])
-    run.__annotations__ = {each.name: each.annotation for each in (*own, *reading)}
+    parameters = [*offered, *formats, *reading]
+    vars(run)["__signature__"] = inspect.Signature(parameters)
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
     return run
+
+
+takes_base = grouped_options
 
 
 def gather_queries(

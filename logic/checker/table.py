@@ -47,7 +47,8 @@ SYSTEMS = {
 }
 DEFAULT_SYSTEMS = ("o", "p", "z", "qc")
 
-_NAMES = {word: name for name, system in SYSTEMS.items() for word in (name, *system.aliases)}
+QUERY_SYSTEM, CASE_SYSTEM = "p", "w"
+"""The systems that are used unless another is named: for one query, and for a case or a reason."""
 
 
 def module_name(kind: str) -> str:
@@ -57,9 +58,10 @@ def module_name(kind: str) -> str:
 
 def system_name(text: str) -> str:
     """The name of the system that a user means."""
-    if (name := _NAMES.get(str(text).strip().lower())) is None:
-        raise InputError(f"there is no system '{text}'; choose from {', '.join(SYSTEMS)}")
-    return name
+    for name, system in SYSTEMS.items():
+        if str(text).strip().lower() in (name, *system.aliases):
+            return name
+    raise InputError(f"there is no system '{text}'; choose from {', '.join(SYSTEMS)}")
 
 
 def system_names(texts: str | Iterable[str]) -> list[str]:

@@ -132,10 +132,10 @@ class Case:
 
     def _most_normal(self, local: Reasoner) -> dict[frozenset[int], World]:
         """Most normal worlds that show, for each default, each way that it fares in any."""
-        system, statements = local.system(self._order), local.base.statements
+        statements = local.base.statements
         worlds: dict[frozenset[int], World] = {}
         common = FALSE
-        while (world := system.exception(self._asking(common))) is not None:
+        while (world := local.exception(self._asking(common), self._order)) is not None:
             worlds[falsified_in(local, world)] = world
             never = sorted(local.partition.rank_of.keys() - frozenset().union(*worlds))
             always = sorted(frozenset.intersection(*worlds))

@@ -32,7 +32,7 @@ def holding(base: Base, premises: Iterable[int]) -> Formula:
 
 def given_up(reasoner: Reasoner, query: Conditional, system: str) -> frozenset[int] | None:
     """What a most normal world that falsifies the query gives up; None if the query follows."""
-    world = reasoner.system(system).exception(query)
+    world = reasoner.exception(query, system)
     return None if world is None else falsified_in(reasoner, world)
 
 

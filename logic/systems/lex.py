@@ -12,6 +12,14 @@ from amplia.logic.systems.z import RefinementOfZ
 
 
 class Lexicographic(RefinementOfZ):
+    character = "very bold"
+    description = (
+        "Lexicographic closure. Like W, but where rules pull both ways the greater number wins. "
+        "It gives no bound."
+    )
+    order = "lex"
+    counts_rules = True
+
     def counterexample(self, query: Conditional, rank: int) -> Model | None:
         solver = self.ranked.encoding.solver
         normal = self.ranked.keeping(rank) + solver.literals(query.antecedent)

@@ -34,6 +34,12 @@ class Cover(NamedTuple):
 
 
 class SystemO(System):
+    character = "strictest"
+    description = "Concludes only what is at least as probable as the weakest rule that it uses."
+    order = "w"
+    bolder = ("p", "z", "w")
+    within_z = True
+
     def entails(self, query: Conditional) -> bool:
         if not SystemP(self.ranked).entails(query):
             return False

@@ -19,6 +19,15 @@ _QUERY = -1
 
 
 class SystemP(System):
+    character = "cautious"
+    description = (
+        "Preferential reasoning. Combines rules, and lowers the bound by the uncertainty of each."
+        " It assumes nothing."
+    )
+    order = "w"
+    bolder = ("z", "w")
+    within_z = True
+
     def entails(self, query: Conditional) -> bool:
         rank, entailed = SystemZ(self.ranked).standing(query)
         if rank is None or not entailed:

@@ -10,6 +10,15 @@ from amplia.logic.systems import System
 
 
 class QuasiClassical(System):
+    character = "classical"
+    description = (
+        "Treats every rule as if it had no exceptions. It concludes the most, and takes an "
+        "exception for an impossibility. It is here for comparison."
+    )
+    order = "w"
+    within_z = extends_z = True
+    allows_exceptions = False
+
     def entails(self, query: Conditional) -> bool:
         solver = self.ranked.encoding.solver
         return not solver.solve(self.ranked.keeping(0) + solver.literals(query.falsified))

@@ -20,6 +20,13 @@ _ROUNDS_WITHOUT_REPAIRS = 50
 
 
 class SystemW(RefinementOfZ):
+    character = "bolder"
+    description = (
+        "Like Z, but an exception keeps the other traits of its class: penguins have wings. It "
+        "gives no bound."
+    )
+    order = "w"
+
     def counterexample(self, query: Conditional, rank: int) -> Model | None:
         solver, repairs = self.ranked.encoding.solver, Repairs(self.ranked)
         normal = self.ranked.keeping(rank) + solver.literals(query.antecedent)

@@ -11,7 +11,7 @@ from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import World
 from amplia.logic.solving.sat import Model
 from amplia.logic.solving.support import Oracle, Support, best_sum
-from amplia.logic.systems import Account, System
+from amplia.logic.systems import Account, System, WorldOrder
 
 
 class ZVerdict(NamedTuple):
@@ -22,7 +22,16 @@ class ZVerdict(NamedTuple):
     entailed: bool
 
 
-class SystemZ(System):
+class SystemZ(WorldOrder):
+    character = "bold"
+    description = (
+        "Rational closure. Assumes that things are as normal as the rules allow, so that a red "
+        "bird flies like any bird. An exception inherits nothing from its class."
+    )
+    order = "w"
+    bolder = ("w",)
+    within_z = extends_z = is_calibrated = True
+
     def standing(self, query: Conditional) -> ZVerdict:
         """The antecedent's rank and the verdict."""
         solver = self.ranked.encoding.solver
@@ -59,8 +68,13 @@ class SystemZ(System):
         return best_sum(self.ranked.base, *self.sufficiency(query))
 
 
-class RefinementOfZ(System):
+class RefinementOfZ(WorldOrder):
     """A system between Z and QC, which breaks the ties among the worlds of one z-rank."""
+
+    extends_z = True
+
+    def excluder(self) -> System:
+        return SystemZ(self.ranked)
 
     @abstractmethod
     def counterexample(self, query: Conditional, rank: int) -> Model | None:

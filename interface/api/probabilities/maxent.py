@@ -1,25 +1,21 @@
 """Estimates by maximum entropy, and the premises' factors. A base is fitted once."""
 
 import copy
-import math
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from amplia.api.core import BaseCore
-from amplia.grammar.printers import statement_text
+from amplia.api.result import TableResult
 from amplia.grammar.queries import Query
 from amplia.logic.concurrency import Turns
 from amplia.logic.errors import InputError, Unsatisfiable
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import TRUE
 from amplia.logic.reasoner import Reasoner
-from amplia.render.results import Result, ResultTable
 
 if TYPE_CHECKING:
-    from amplia.probability.maxent.distribution import MaxentDistribution, PremiseFactor
+    from amplia.probability.maxent.distribution import MaxentDistribution
 
 MAXENT_HEADER = "maxent estimate"
 
@@ -29,17 +25,6 @@ _MEANING = (
 )
 _IMPOSSIBLE = "the premises give the antecedent probability 0"
 _MOST_LABELS = 10
-_MOST_LOG = 1e6
-"""Past this, a float has too few digits of a logarithm to give those of its factor."""
-_ROLES = {
-    "point": "its value binds",
-    "lower": "its lower limit binds",
-    "upper": "its upper limit binds",
-    "slack": "met without a factor",
-    "certain": "rules worlds out",
-    "vacuous": "its antecedent has probability 0",
-    "no number": "no number: constrains nothing",
-}
 
 
 @dataclass(frozen=True)
@@ -88,53 +73,16 @@ class MaxentEstimate:
         return self.text
 
 
-class MaxentFactors(Result):
+class MaxentFactors(TableResult):
     """Each premise's factor α in the distribution of maximum entropy."""
 
-    columns = ("label", "statement", "role", "factor", "log_factor")
+    _view_name = "maxent:FactorsView"
 
     def __init__(self, fitted: "MaxentDistribution | InputError") -> None:
-        self._fitted = fitted
-        self._factors = [] if isinstance(fitted, InputError) else fitted.factors()
-
-    def records(self) -> list[dict[str, object]]:
-        """`factor` is None where a premise has none, or where only its logarithm fits a float."""
-        return [
-            {
-                "label": statement.label,
-                "statement": statement_text(statement),
-                "role": role,
-                "factor": None if log is None or abs(log) > 700 else math.exp(log),
-                "log_factor": log,
-            }
-            for statement, role, log in self._factors
-        ]
-
-    def sections(self) -> Iterator[ResultTable | str]:
-        if isinstance(self._fitted, InputError):
-            yield f"There are no factors: {self._fitted.message}."
-            return
-        header = ["label", "premise", "role", "factor"]
-        yield ResultTable("Factors of maximum entropy", header, list(map(_row, self._factors)), 3)
-        yield (
-            "A world's probability is proportional to a product: factor^(1-x) for each premise "
-            "that it verifies, and factor^(-x) for each that it falsifies, where x is the number "
-            "that binds."
-        )
-        if self._fitted.forces_zeros:
-            yield "The premises force some worlds to 0 between them; the product is for the others."
-
-
-def _row(factor: "PremiseFactor") -> list[str]:
-    statement, role, log = factor
-    shown = "-"
-    if log is not None and abs(log) > _MOST_LOG:
-        shown = f"exp({log:g})"
-    elif log is not None:
-        digits = Context(prec=6, Emax=MAX_EMAX, Emin=MIN_EMIN)
-        value = digits.exp(Decimal(log))
-        shown = f"{float(value):g}" if abs(log) < 700 else f"{value:e}"
-    return [statement.label, statement_text(statement), _ROLES[role], shown]
+        self.failure = fitted if isinstance(fitted, InputError) else None
+        """Why the base could not be fitted, if it could not."""
+        self.factors = [] if isinstance(fitted, InputError) else fitted.factors()
+        self.forces_zeros = not isinstance(fitted, InputError) and fitted.forces_zeros
 
 
 def maxent_value(kb: BaseCore, query: Query) -> float | None:

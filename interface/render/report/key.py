@@ -3,46 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from amplia.logic.checker.table import SYSTEMS
+from amplia.logic.reasoner import system_class
 from amplia.render.caveats import WORTHS, Worth
 from amplia.render.report.elements import formula, terms
 from amplia.render.report.views import AnswerView, title_of
 
-_SYSTEMS = {
-    "o": (
-        "strictest",
-        "Concludes only what is at least as probable as the weakest rule that it uses.",
-    ),
-    "p": (
-        "cautious",
-        "Preferential reasoning. Combines rules, and lowers the bound by the uncertainty of each. "
-        "It assumes nothing.",
-    ),
-    "z": (
-        "bold",
-        "Rational closure. Assumes that things are as normal as the rules allow, so that a red "
-        "bird flies like any bird. An exception inherits nothing from its class.",
-    ),
-    "qc": (
-        "classical",
-        "Treats every rule as if it had no exceptions. It concludes the most, and takes an "
-        "exception for an impossibility. It is here for comparison.",
-    ),
-    "w": (
-        "bolder",
-        "Like Z, but an exception keeps the other traits of its class: penguins have wings. It "
-        "gives no bound.",
-    ),
-    "lex": (
-        "very bold",
-        "Lexicographic closure. Like W, but where rules pull both ways the greater number wins. "
-        "It gives no bound.",
-    ),
-    "c": (
-        "midway",
-        "c-inference. Gives each broken rule a penalty, and concludes what holds however the "
-        "penalties are set. It lies between P and W, and gives no bound.",
-    ),
-}
 _FALLIBLE = "The system assumes more than the rules say, so the probability may be lower."
 _WORTHS: dict[Worth, str] = {
     "guaranteed": "If the rules and their numbers are right, the probability is at least this.",
@@ -67,13 +32,13 @@ _SIGNS = {
 
 def system_character(system: str) -> str:
     """One word for how much a system dares."""
-    return _SYSTEMS[system][0] if system in _SYSTEMS else ""
+    return system_class(system).character
 
 
 def system_choices() -> list[dict[str, str]]:
     """The name, the title and a description of each system."""
     return [
-        {"name": name, "title": title_of(name), "description": _SYSTEMS.get(name, ("", ""))[1]}
+        {"name": name, "title": title_of(name), "description": system_class(name).description}
         for name in SYSTEMS
     ]
 
@@ -109,7 +74,7 @@ def _words(answers: Sequence[AnswerView] | None) -> str:
 
 def key(answers: Sequence[AnswerView] | None = None, systems: Iterable[str] = SYSTEMS) -> str:
     """The words that these answers use, or else all; the systems; and the signs."""
-    described = ((title_of(name), _SYSTEMS[name][1]) for name in systems if name in _SYSTEMS)
+    described = ((title_of(n), text) for n in systems if (text := system_class(n).description))
     parts = {
         "The answers": _words(answers),
         "The systems": terms(described),

@@ -6,7 +6,7 @@ It lies between P and W, which settle most queries. `search` decides the rest.
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import Formula, World
 from amplia.logic.solving.maxsat import Optimum, minimise
-from amplia.logic.systems import Account, System
+from amplia.logic.systems import Account, System, WorldOrder
 from amplia.logic.systems.c.representation import Representation, completed, favouring
 from amplia.logic.systems.c.search import Rejection, search_penalties
 from amplia.logic.systems.p import SystemP
@@ -14,9 +14,20 @@ from amplia.logic.systems.w import SystemW
 from amplia.logic.systems.z import SystemZ
 
 
-class CInference(System):
+class CInference(WorldOrder):
+    character = "midway"
+    description = (
+        "c-inference. Gives each broken rule a penalty, and concludes what holds however the "
+        "penalties are set. It lies between P and W, and gives no bound."
+    )
+    order = "w"
+    bolder = ("w",)
+
     def entails(self, query: Conditional) -> bool:
         return self._refuting(query) is None
+
+    def excluder(self) -> System:
+        return SystemZ(self.ranked)
 
     def rejecting(self, query: Conditional) -> Representation | None:
         """A c-representation that does not accept the query, if there is one."""

@@ -1,0 +1,70 @@
+"""Estimates by maximum entropy, and the premises' factors."""
+
+import math
+from collections.abc import Iterator
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from typing import TYPE_CHECKING
+
+from amplia.api.probabilities.maxent import MaxentFactors
+from amplia.grammar.printers import statement_text
+from amplia.render.views import Column, Section, TableView
+
+if TYPE_CHECKING:
+    from amplia.probability.maxent.distribution import PremiseFactor
+
+_MOST_FLOAT_LOG = 700
+_MOST_LOG = 1e6
+"""Past this, a float has too few digits of a logarithm to give those of its factor."""
+_ROLES = {
+    "point": "its value binds",
+    "lower": "its lower limit binds",
+    "upper": "its upper limit binds",
+    "slack": "met without a factor",
+    "certain": "rules worlds out",
+    "vacuous": "its antecedent has probability 0",
+    "no number": "no number: constrains nothing",
+}
+
+
+class FactorsView(TableView[MaxentFactors, "PremiseFactor"]):
+    line_width = 90
+
+    def columns(self) -> list[Column["PremiseFactor"]]:
+        return [
+            Column("label", lambda each: each[0].label),
+            Column("statement", lambda each: statement_text(each[0]), "premise"),
+            Column("role", lambda each: each[1], text=_ROLES.__getitem__),
+            Column("factor", lambda each: _factor(each[2]), None),
+            Column("log_factor", lambda each: each[2], None),
+            Column(None, lambda each: _factor_text(each[2]), "factor", is_number=True),
+        ]
+
+    def rows(self) -> list["PremiseFactor"]:
+        return self.result.factors
+
+    def sections(self) -> Iterator[Section]:
+        if failure := self.result.failure:
+            yield f"There are no factors: {failure.message}."
+            return
+        yield self.grid(title="Factors of maximum entropy")
+        yield (
+            "A world's probability is proportional to a product: factor^(1-x) for each premise "
+            "that it verifies, and factor^(-x) for each that it falsifies, where x is the number "
+            "that binds."
+        )
+        if self.result.forces_zeros:
+            yield "The premises force some worlds to 0 between them; the product is for the others."
+
+
+def _factor(log: float | None) -> float | None:
+    """None where a premise has no factor, or where only its logarithm fits a float."""
+    return None if log is None or abs(log) > _MOST_FLOAT_LOG else math.exp(log)
+
+
+def _factor_text(log: float | None) -> str:
+    if log is None:
+        return "-"
+    if abs(log) > _MOST_LOG:
+        return f"exp({log:g})"
+    value = Context(prec=6, Emax=MAX_EMAX, Emin=MIN_EMIN).exp(Decimal(log))
+    return f"{float(value):g}" if abs(log) < _MOST_FLOAT_LOG else f"{value:e}"
