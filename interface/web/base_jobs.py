@@ -1,12 +1,14 @@
 """Jobs about the base as a whole, and about its queries."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from amplia import Report
-from amplia.render.report.matrix import matrix, matrix_row
+from amplia.render.report.matrix import badge, matrix, matrix_row
 from amplia.render.report.overview import overview
 from amplia.render.report.rules import rules_html
+from amplia.render.report.views import QueryRow
 from amplia.web.reading import base_of, queries_of, reading_notes
 from amplia.web.request import Request, Update
 
@@ -40,16 +42,15 @@ def answers(request: Request) -> Iterator[Update]:
     """The empty table, and then each row again whenever more is known of it."""
     kb = base_of(request)
     queries, problems = queries_of(request, kb)
-    report = Report(kb, queries, request.systems)
-    rows = list(map(report.row, range(len(queries))))
+    places = [place for place in range(len(queries)) if place not in request.finished_rows]
+    report = Report(kb, [queries[place] for place in places], request.systems)
+    rows = list(map(report.row, range(len(places))))
     yield {"html": matrix(rows, report.systems, buttons=True) if rows else "", "problems": problems}
 
     def news(index: int | None) -> Update:
         update: Update = {"warnings": report.warnings_html()}
         if index is not None:
-            row = report.row(index)
-            html = matrix_row(row, buttons=True)
-            update["row"] = {"id": index, "html": html, "overview": overview(row)}
+            update["row"] = _row_update(replace(report.row(index), number=places[index] + 1))
         return update
 
     latest = None
@@ -57,3 +58,14 @@ def answers(request: Request) -> Iterator[Update]:
         yield news(latest) | {"activity": step.text, "done": step.done, "total": step.total}
         latest = step.query
     yield news(latest)
+
+
+def _row_update(row: QueryRow) -> Update:
+    unknown = [answer.system for answer in row.answers if answer.verdict == "unknown"]
+    return {
+        "id": row.number - 1,
+        "html": matrix_row(row, buttons=True),
+        "overview": overview(row),
+        "badges": {answer.system: badge(answer) for answer in row.answers},
+        "pending": unknown + [kind for kind in row.missing if getattr(row, kind) is None],
+    }

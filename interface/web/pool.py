@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+import subprocess
 import sys
 from asyncio.subprocess import PIPE, Process
 from collections.abc import Awaitable, Callable, Coroutine
@@ -106,7 +107,7 @@ class Pool:
     async def _start(self) -> None:
         worker = None
         try:
-            # -P keeps the current folder off the path; a session of its own keeps Ctrl-C away.
+            # -P keeps the current folder off the path; a group of its own keeps Ctrl-C away.
             process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", "-m", "amplia.web.worker"),
                 stdin=PIPE,
@@ -114,6 +115,7 @@ class Pool:
                 limit=_LONGEST_LINE,
                 env={**_ONE_THREAD, **os.environ},
                 start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
             self._workers.add(worker := _WorkerProcess(process))
             await worker.drain()

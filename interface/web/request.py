@@ -33,6 +33,8 @@ class Request:
     block: str = ""
     queries: str = ""
     systems: str = ""
+    finished_rows: list[int] = field(default_factory=list)
+    """The rows of the table that were complete when its work was stopped."""
     query: str = ""
     system: str = ""
     worth: str = ""
@@ -42,6 +44,8 @@ class Request:
     """A case: the value of each attribute that is set, and `true` or `false` for an atom."""
     given: str = ""
     conclusion: str = ""
+    why_not: str = ""
+    """A formula that the user misses among a case's conclusions."""
     derivation: str = ""
     against_base: bool = False
     format: str = ""

@@ -9,7 +9,6 @@ import json
 import os
 import queue
 import signal
-import sys
 import threading
 import time
 import traceback
@@ -36,8 +35,12 @@ class _Worker:
     """Cancelling is Ctrl-C to the job, after which the Python API leaves a base usable."""
 
     def __init__(self) -> None:
-        self._output = os.fdopen(os.dup(1), "wb")
+        self._input, self._output = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)  # Whatever a library prints must not pass for an update.
+        # On Windows, numpy inspects the standard input as it loads, and would wait there behind
+        # the thread that reads it (numpy issue 24290).
+        with open(os.devnull, "rb") as nothing:
+            os.dup2(nothing.fileno(), 0)
         self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._received = self._finished = self._cancelled = 0
         self._is_interruptible = False
@@ -52,7 +55,7 @@ class _Worker:
             self._finished += 1
 
     def _listen(self) -> None:
-        for line in sys.stdin.buffer:
+        for line in self._input:
             if line.strip():
                 self._received += 1
                 self._lines.put(line)
