@@ -6,7 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from amplia.grammar.detection import code_of, has_wide_name, is_infocf, is_tweety
+from amplia.grammar.detection import (
+    code_of,
+    has_wide_name,
+    is_infocf,
+    is_json_list,
+    is_tweety,
+    relational_sign,
+)
 from amplia.grammar.infocf import InfocfReader
 from amplia.grammar.kb import KbReader
 from amplia.grammar.source import Source
@@ -21,6 +28,10 @@ _SHARED_ARROW = re.compile("(?<!<)=>")
 """A default in the .kb language, and a strict statement for the Cape Town tools."""
 _ONLY_KB = re.compile(r"->|>=|[\[:{]")
 _ONLY_TWEETY = re.compile(r"&&|\|\||\^\^|<=>")
+_RELATIONAL = (
+    "this base is relational: its predicates take arguments. amplia reads propositional bases, "
+    "which speak of one individual, as (flies|bird) does"
+)
 CHOOSE = "say which with --syntax kb or --syntax klm (in Python, syntax=)"
 
 
@@ -58,12 +69,22 @@ def read_base(
     `block` chooses among the blocks of an InfOCF file. Text that is both .kb and Cape Town's, with
     different meanings, is refused if its file has another name. `is_named_kb` is None for no name.
     """
-    if syntax is not None:
-        return _read(source, syntax_named(syntax), block)
+    key = None if syntax is None else syntax_named(syntax)
+    try:
+        return _read(source, key, block) if key else _detected(source, block, is_named_kb)
+    except InputError:
+        if (offset := relational_sign(source.text)) is None:
+            raise
+        raise InputError(_RELATIONAL, source.place(offset)) from None
+
+
+def _detected(source: Source, block: str | None, is_named_kb: bool | None) -> Reading:
     code = code_of(source.text)
     wide = code_of(source.text, wide_names=True) if has_wide_name(source.text) else code
     if is_infocf(code):
         return _read(source, "cl", block)
+    if is_json_list(code):
+        return _read(source, "klm", block)
     if "~>" in code:
         reading = _read(source, "klm", block)
         if "->" in wide and _SHARED_ARROW.search(wide):

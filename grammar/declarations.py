@@ -1,12 +1,14 @@
 """Holding names and comparisons against the attributes that a base declares."""
 
+import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from fractions import Fraction
 
 from amplia.grammar import numbers
 from amplia.logic.errors import InputError
-from amplia.logic.language.attributes import Attribute, Categorical
-from amplia.logic.language.comparisons import Comparison, comparison_of
+from amplia.logic.language.attributes import Attribute, Categorical, Numeric
+from amplia.logic.language.comparisons import DAY, Comparison, Day, comparison_of
 from amplia.logic.language.notation import KB, value_text
 
 _LONGEST_COMPARED = 100
@@ -46,16 +48,27 @@ def resolved(name: str, attributes: Mapping[str, Attribute]) -> str:
         spelt = KB.spell(attribute.name)
         if comparison.relation != "=":
             message = f"{spelt} has values, which have no order; use =, != or in {{…}}"
-            raise InputError(f"{message}, or declare it as 'number {spelt}'")
+            kind = "date" if isinstance(value, Day) else "number"
+            raise InputError(f"{message}, or declare it as '{kind} {spelt}'")
         value = value if isinstance(value, str) else value_text(value)
         if value not in attribute.value_set:
             raise InputError(_no_such_value(attribute, value))
-    elif isinstance(value, str):
-        try:
-            value = numbers.threshold(value)
-        except numbers.BadNumber as error:
-            raise InputError(f"{KB.spell(attribute.name)} is a number: {error}") from None
+    else:
+        value = _constant(attribute, value)
     return comparison._replace(value=value).name
+
+
+def _constant(attribute: Numeric, value: str | Fraction) -> Fraction:
+    name, text = KB.spell(attribute.name), value if isinstance(value, str) else value_text(value)
+    try:
+        if attribute.is_date:
+            return numbers.day(text)
+        number = numbers.threshold(value) if isinstance(value, str) else value
+    except numbers.BadNumber as error:
+        raise InputError(f"{name} is a {attribute.kind}: {error}") from None
+    if isinstance(number, Day):
+        raise InputError(f"{name} is a number; to compare it with a date, declare 'date {name}'")
+    return number
 
 
 def _not_an_atom(attribute: Attribute) -> str:
@@ -64,8 +77,8 @@ def _not_an_atom(attribute: Attribute) -> str:
         example = f"{name} = {value_text(attribute.values[0])}"
         return f"{name} is an attribute, not an atom; give it a value, as in {example}"
     return (
-        f"{name} is a number, not an atom; compare it with a constant, which in a consequent "
-        f"stands in brackets: ({name} >= 1)"
+        f"{name} is a {attribute.kind}, not an atom; compare it with a constant, which in a "
+        f"consequent stands in brackets: ({name} >= {'2021-01-01' if attribute.is_date else 1})"
     )
 
 
@@ -81,7 +94,9 @@ def _undeclared(comparison: Comparison, attributes: Mapping[str, Attribute]) -> 
     name, value = KB.spell(comparison.attribute), comparison.value
     as_number = f"'number {name}'"
     with_values = f"'{name} in {{{value_text(value)}, …}}' with all its values"
-    if not isinstance(value, str):
+    if re.fullmatch(DAY, str(value)):
+        lines = f"'date {name}'"
+    elif not isinstance(value, str):
         lines = as_number
     elif numbers.is_number(value):
         lines = f"{as_number}, or {with_values}"

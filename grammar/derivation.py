@@ -10,13 +10,14 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from amplia.grammar import numbers
-from amplia.grammar.kb_formulas import FORMULA_DESCRIPTIONS, KbFormulaReader
+from amplia.grammar.kb_formulas import DECLARATIONS, FORMULA_DESCRIPTIONS, KbFormulaReader
 from amplia.grammar.reader import described_as, offset_of
 from amplia.grammar.source import Source
 from amplia.logic import limits
 from amplia.logic.errors import InputError, Place
 from amplia.logic.language.attributes import Attribute, Categorical, Numeric
 from amplia.logic.language.base import Base, Conditional, Statement
+from amplia.logic.language.comparisons import Day
 from amplia.logic.language.formula import Formula, World, bottom_up, conjuncts
 from amplia.logic.language.notation import fraction_text
 
@@ -92,7 +93,7 @@ class DerivationReader(KbFormulaReader):
         node = (
             stated.children[0] if stated.data == "claim" and len(stated.children) == 1 else stated
         )
-        if node.data not in ("numeric", "membership") or reason.children[0].upper() != "PREMISE":
+        if node.data not in DECLARATIONS or reason.children[0].upper() != "PREMISE":
             return
         name, *values = node.children
         known = self._known.get(self.spelt(name))
@@ -112,7 +113,9 @@ class DerivationReader(KbFormulaReader):
                 if tokens[1].type == "ORDER":
                     ordered.add(name)
         self._proof.undeclared = [
-            Numeric(name) if name in ordered else Categorical(name, tuple(used))
+            Numeric(name, is_date=all(map(Day.of, used)))
+            if name in ordered
+            else Categorical(name, tuple(used))
             for name, used in values.items()
         ]
         self.attributes = {**self._known, **{each.name: each for each in self._proof.undeclared}}

@@ -10,6 +10,12 @@ _BLANKS = r"/\*[\s\S]*?(?:\*/|\Z)|[\ufeff\u200b]"
 _INFOCF_HEADER = re.compile(
     r"\A\s*signature[^\S\n]*\n|\bconditionals\s+(?!in\s*\{\s*[^\s(}])[\w-]+\s*\{", re.IGNORECASE
 )
+_JSON_LIST = re.compile(r"\s*\[\s*x\s*[,\]]")
+_RELATIONAL = re.compile(
+    r"^[^\S\n]*(?:type\(\w+\(.*\)\)[^\S\n]*$|\(!?\w+\(\w+(?:,\s*\w+)*\).*\][^\S\n]*$)"
+    r"|\A\s*signature\s+\w+\s*(?:=\s*\{|\()",
+    re.MULTILINE,
+)
 _WIDE_SIGN = re.compile(r"\w[#'+/@$]")
 _INFOCF_SIGN = re.compile("[,;]")
 _NOT_INFOCF_SIGN = re.compile(r"[&<=>+\[{.#'/@$^¬∧∨⊤⊥⇒⊃→↔≥≤≠~]|\|\||(?<![\w-])-")
@@ -38,6 +44,17 @@ def has_wide_name(text: str) -> bool:
 def has_infocf_header(code: str) -> bool:
     """Whether there is a signature or a block of conditionals."""
     return bool(_INFOCF_HEADER.search(code))
+
+
+def is_json_list(code: str) -> bool:
+    """Whether this is a list of quoted statements, as Cape Town's generator writes."""
+    return bool(_JSON_LIST.match(code))
+
+
+def relational_sign(text: str) -> int | None:
+    """Where a file of TweetyProject or Log4KR first shows that its predicates take arguments."""
+    match = _RELATIONAL.search(text)
+    return match and match.start()
 
 
 def is_infocf_list(code: str) -> bool:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from amplia.grammar import numbers
 from amplia.grammar.declarations import case_clash
 from amplia.grammar.formulas import BaseReader
-from amplia.grammar.kb_formulas import FORMULA_DESCRIPTIONS, KbFormulaReader
+from amplia.grammar.kb_formulas import DECLARATIONS, FORMULA_DESCRIPTIONS, KbFormulaReader
 from amplia.grammar.mistakes import IN_BRACKETS, misplaced_comparison
 from amplia.grammar.reader import described_as, offset_of
 from amplia.grammar.source import Source
@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 _REST_IS_BLANK = re.compile(r"[^\S\n]*[#\n]")
 _LIMIT = re.compile(r"[^\S\n]*[<>≥≤]=?[^\S\n]*[^\s#]+")
+_AT_LEAST, _TURNED = (">=", "≥"), str.maketrans("<>≤≥", "><≥≤")
+_INNERMOST = re.compile(r"\([^()]*\)")
 Numbers = tuple[Fraction, Fraction] | str | None
 """The ends of a statement's interval, or the column that is to supply them."""
 
@@ -39,7 +41,7 @@ class KbReader(KbFormulaReader, BaseReader):
     grammars: ClassVar[tuple[str, ...]] = ("kb", "formula", "tokens")
     descriptions: ClassVar = {
         **FORMULA_DESCRIPTIONS,
-        **described_as("", "LABEL _P _GIVEN"),
+        **described_as("", "LABEL _P _GIVEN FIRST_LIMIT FLAG"),
         "INTERVAL": "an interval",
     }
     contextual: ClassVar = KbFormulaReader.contextual | {"_P", "_OR"}
@@ -47,7 +49,8 @@ class KbReader(KbFormulaReader, BaseReader):
     def __init__(self, source: Source, attributes: Mapping[str, Attribute] | None = None) -> None:
         super().__init__(source, attributes)
         self._probability_line: list[Token] | None = None
-        self._has_bar = False
+        self._has_bar = self._has_flag = False
+        self._two_sided = 0
         self._facts: list[tuple[Formula, int]] = []
         self._declared: dict[str, int] = {}
 
@@ -81,7 +84,7 @@ class KbReader(KbFormulaReader, BaseReader):
         lines: list[Any] = tree.children
         for body in (line.children[1] for line in lines if line.data == "line"):
             node = body.children[0]
-            if body.data in ("strict", "declaration") and node.data in ("membership", "numeric"):
+            if body.data in ("strict", "declaration") and node.data in DECLARATIONS:
                 body.data, body.children = "declaration", [self._declare_once(node)]
         return tree
 
@@ -115,12 +118,12 @@ class KbReader(KbFormulaReader, BaseReader):
     def declaration(self, attribute: Attribute) -> Statement:
         return replace(Statement.of_attribute("", attribute), line=self.line_number)
 
-    def limit(self, sign: Token, token: Token) -> Numbers:
+    def limit(self, sign: Token, token: Token) -> tuple[Fraction, Fraction]:
         if sign in ("<", ">"):
             message = f"a limit on a probability is written {sign}="
             raise self.error(f"{message}; {IN_BRACKETS}" if self._arrow_line else message, sign)
         value = self.number(numbers.probability, token)
-        return (value, Fraction(1)) if sign in (">=", "≥") else (Fraction(0), value)
+        return (value, Fraction(1)) if sign in _AT_LEAST else (Fraction(0), value)
 
     def exactly(self, sign: Token, token: Token) -> Numbers:
         if sign != "=":
@@ -146,6 +149,31 @@ class KbReader(KbFormulaReader, BaseReader):
             raise self.line_error(message, self.line_start)
         form: Form = "probability" if condition else "rate"
         return self._premise(Conditional(condition or TRUE, event), given, form)
+
+    def between(
+        self,
+        first: Token,
+        event: Formula,
+        condition: Formula | None,
+        sign: Token | None,
+        second: Token | None,
+        flag: Token | None,
+    ) -> Statement:
+        number = first.rstrip("<>=≥≤")
+        turned = first.update(value=first[len(number) :].translate(_TURNED))
+        if turned in ("<", ">"):
+            raise self.error(f"a limit on a probability is written {first[-1]}=", first)
+        lower, upper = self.limit(turned, first.update(value=number))
+        if sign and second:
+            if (sign in _AT_LEAST) == (turned in _AT_LEAST) and sign not in ("<", ">"):
+                raise self.error("the signs must point one way, as in 0.2 <= P(a) <= 0.4", sign)
+            ends = self.limit(sign, second)
+            lower, upper = max(lower, ends[0]), min(upper, ends[1])
+            self._two_sided += 1
+        if lower > upper:
+            raise self.error("the interval is reversed: its lower end is above its upper", first)
+        self._has_flag |= flag is not None
+        return self.probability(event, condition, (lower, upper))
 
     def _premise(self, conditional: Conditional, given: Numbers, form: Form) -> Statement:
         if isinstance(given, str):
@@ -202,7 +230,24 @@ class KbReader(KbFormulaReader, BaseReader):
             raise self.error(message, self.first_use[name])
         self._refuse_titles()
         self.note_facts()
+        self._note_credal_network()
         return base
+
+    def _note_credal_network(self) -> None:
+        """IBM's .lcn files read as .kb, but mean more there, and bind xor tighter than or."""
+        name = self.source.name.lower()
+        is_alike = self._two_sided == len(self.statements) > 0 and not name.endswith(".kb")
+        if not (is_alike or self._has_flag or name.endswith(".lcn")):
+            return
+        for start in self.starts:
+            line = self.source.text[start : self.source.text.index("\n", start)]
+            if _mixes_or_with_xor(line.partition("#")[0]):
+                message = "a logical credal network and .kb group 'or' with 'xor' differently"
+                raise self.line_error(f"{message}; add brackets", start)
+        self.notes.append(
+            f"{self.source.name}: if this is a logical credal network, its independences are not "
+            "assumed here, so intervals may be wider than the network's"
+        )
 
     def _refuse_titles(self) -> None:
         """A lone name without quotes is more likely a title, unless it is used elsewhere."""
@@ -237,3 +282,12 @@ class KbReader(KbFormulaReader, BaseReader):
 
 def _is_plain_atom(formula: Formula) -> bool:
     return formula.op == "atom" and comparison_of(formula.name) is None
+
+
+def _mixes_or_with_xor(line: str) -> bool:
+    while "xor" in line and (groups := _INNERMOST.findall(line)):
+        sides = (side for group in groups for side in group.split("|"))
+        if any({"or", "xor"} <= set(re.findall(r"\w+", side)) for side in sides):
+            return True
+        line = _INNERMOST.sub(" ", line)
+    return False

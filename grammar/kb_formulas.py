@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING, ClassVar, cast
@@ -14,7 +15,7 @@ from amplia.grammar.reader import described_as, offset_of
 from amplia.grammar.source import Source
 from amplia.logic.errors import InputError
 from amplia.logic.language.attributes import Attribute, Categorical, Numeric, any_of
-from amplia.logic.language.comparisons import Comparison, Relation
+from amplia.logic.language.comparisons import DAY, Comparison, Relation
 from amplia.logic.language.formula import Formula, atom, neg, xor
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ FORMULA_DESCRIPTIONS = {
     **described_as("a formula", "NAME _NOT _TRUE _FALSE ("),
     **described_as("a connective", "_AND _OR _XOR _IMPLIES _IFF"),
     **described_as("a value", "VALUE CONSTANT"),
-    **described_as("", "QUOTED ORDER EQUALS _IN _NUMBER"),
+    **described_as("", "QUOTED ORDER EQUALS _IN _NUMBER _DATE"),
     "_ARROW": "'=>'",
     "LIMIT": "'>='",
     "NUMBER": "a number",
@@ -34,6 +35,9 @@ FORMULA_DESCRIPTIONS = {
     "_COMMA": "','",
     "_CLOSE": "'}'",
 }
+_DATE_AHEAD = re.compile(rf"[^\S\n]*{DAY}")
+DECLARATIONS = ("membership", "numeric", "dated")
+"""The kinds of node that can declare an attribute."""
 # For each sign, the relation of its atom, and whether the sign denies that.
 SIGNS: dict[str, tuple[Relation, bool]] = {
     "=": ("=", False),
@@ -76,7 +80,9 @@ class KbFormulaReader(FormulaReader):
 
     def compares(self, sign: Token) -> bool:
         """Whether a sign such as >= after a name compares it, and does not give a probability."""
-        return not self.in_consequent
+        return not self.in_consequent or bool(
+            _DATE_AHEAD.match(self.source.text, sign.end_pos or 0)
+        )
 
     def bar(self, token: Token) -> str:
         """The kind of token that this | is."""
@@ -141,15 +147,19 @@ class KbFormulaReader(FormulaReader):
     def numeric(self, name: Token) -> Attribute:
         return Numeric(self.spelt(name))
 
+    def dated(self, name: Token) -> Attribute:
+        return Numeric(self.spelt(name), is_date=True)
+
     def declare(self, tree: Tree[Token]) -> Attribute:
-        """Enter the attribute of a `numeric` or `membership` node, before formulas are built."""
+        """Enter the attribute of one of the `DECLARATIONS`, before formulas are built."""
         token, *listed = cast("list[Token]", tree.children)
         name, values = self.spelt(token), dict[str, None]()
         for each in listed:
             if (value := self.value(each)) in values:
                 raise self.error(f"the value '{value}' is listed twice", each)
             values[value] = None
-        attribute = Categorical(name, tuple(values)) if values else Numeric(name)
+        is_date = tree.data == "dated"
+        attribute = Categorical(name, tuple(values)) if values else Numeric(name, is_date=is_date)
         self.attributes = {} if self.attributes is None else self.attributes
         self.attributes[name] = attribute
         self.first_use.setdefault(name, offset_of(token))

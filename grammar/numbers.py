@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 
 from amplia.logic import limits
+from amplia.logic.language.comparisons import DAY, Day
 from amplia.logic.language.notation import value_text
 
 _DECIMAL = r"[0-9]+(?:[.,][0-9]*)?|\.[0-9]+"
@@ -13,6 +14,7 @@ _NUMBER = re.compile(
 )
 _PLAIN = re.compile(rf"\+?(?:{_DECIMAL})")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+_OTHER_DATE = re.compile(r"[0-9]{1,4}([-./])[0-9]{1,2}\1[0-9]{1,4}")
 _COLUMN = re.compile(r'\$\s*(?:"([^"]+)"|([^"$,;\s][^"$,;]*))')
 _COMMA_BETWEEN_DIGITS = re.compile(r"([0-9]+),([0-9]+\s*%?)")
 # A comma with no space beside it separates the ends only if there is nothing else that does.
@@ -53,7 +55,9 @@ def probability(text: str) -> Fraction:
 
 
 def threshold(text: str) -> Fraction:
-    """The value of a constant that a number is compared with, such as `65`, `-0.5` or `1e3`."""
+    """The value of a constant in a comparison, such as `65`, `-0.5`, `1e3` or `2021-01-01`."""
+    if _OTHER_DATE.fullmatch(text):
+        return day(text)
     if _THOUSANDS.fullmatch(text):
         raise BadNumber(
             f"{text} is ambiguous, as the comma may be a decimal comma; write "
@@ -65,6 +69,15 @@ def threshold(text: str) -> Fraction:
     if len(value_text(value)) > limits.NUMBER_LENGTH:
         raise BadNumber(f"in full, {text} is past the limit of {limits.NUMBER_LENGTH} characters")
     return value
+
+
+def day(text: str) -> Day:
+    """The value of `2021-01-01`."""
+    if not re.fullmatch(DAY, text):
+        raise BadNumber(f"expected a date as year-month-day, such as 2021-01-31, found '{text}'")
+    if (found := Day.of(text)) is None:
+        raise BadNumber(f"the calendar has no day {text}")
+    return found
 
 
 def interval(text: str) -> tuple[Fraction, Fraction]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar, NoReturn
 
 from amplia.grammar.detection import code_of, is_bracketed
 from amplia.grammar.formulas import FormulaReader
-from amplia.grammar.infocf import Entry, InfocfReader
+from amplia.grammar.infocf import InfocfReader
 from amplia.grammar.kb import KbReader, Numbers
 from amplia.grammar.reader import offset_of
 from amplia.grammar.source import Source
@@ -40,11 +40,19 @@ class InfocfQueries(_AnyConstants, InfocfReader):
         """Each query, with its text and the offsets of its names."""
 
     def conditional(
-        self, opening: Token, consequent: Formula, bar: Token, antecedent: Formula, closing: Token
-    ) -> Entry:
-        entry = super().conditional(opening, consequent, bar, antecedent, closing)
+        self,
+        opening: Token,
+        consequent: Formula,
+        bar: Token | None,
+        antecedent: Formula | None,
+        closing: Token,
+        number: Token | None,
+    ) -> Statement:
+        if number:
+            raise self.error(NO_NUMBER, number)
+        entry = super().conditional(opening, consequent, bar, antecedent, closing, None)
         typed = self.source.text[offset_of(opening) : offset_of(closing) + 1]
-        self.found.append((entry.conditional, typed, self.first_use))
+        self.found.append((Conditional(antecedent or TRUE, consequent), typed, self.first_use))
         self.first_use, self.named = {}, {}
         return entry
 

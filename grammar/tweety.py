@@ -30,6 +30,7 @@ class _TweetyFormulaReader(BaseReader):
     descriptions: ClassVar = {
         **described_as("a formula", "NAME _NOT + - ⊤ ⊥"),
         **described_as("a connective", "_AND _OR ^^ _IMPLIES _IFF"),
+        **described_as("", "["),
         "INTERVAL": "a probability such as [0.9]",
     }
 
@@ -105,6 +106,8 @@ class KlmReader(_TweetyFormulaReader):
 
     def klm(self, *_: None) -> None:
         pass
+
+    listed = klm
 
     def diagnosis(self, token: str, before: list[str]) -> str:
         cause = super().diagnosis(token, before)

@@ -9,7 +9,7 @@ from amplia.logic.checker.fields import fields, number, require, typed
 from amplia.logic.errors import printable
 from amplia.logic.language.attributes import Categorical, Numeric
 from amplia.logic.language.base import Base, Conditional, Form, Statement
-from amplia.logic.language.comparisons import comparison_of
+from amplia.logic.language.comparisons import Day, comparison_of
 from amplia.logic.language.formula import TRUE, Formula, World, atom, compound, xor
 from amplia.logic.language.notation import brief
 
@@ -108,9 +108,10 @@ class Document:
         if "strict" in entry:
             fields(entry, "label strict", "a strict statement")
             return Statement.of_strict(label, self.formula(entry["strict"]))
-        if "number" in entry:
-            fields(entry, "label number", "a number's declaration")
-            return Statement.of_attribute(label, Numeric(_name(entry["number"], "an attribute")))
+        if (kind := "date" if "date" in entry else "number") in entry:
+            fields(entry, f"label {kind}", "a number's declaration")
+            ordered = Numeric(_name(entry[kind], "an attribute"), is_date=kind == "date")
+            return Statement.of_attribute(label, ordered)
         if "attribute" in entry:
             fields(entry, "label attribute values", "an attribute's declaration")
             values = tuple(_name(v, "a value") for v in typed(entry["values"], list, "values"))
@@ -147,7 +148,8 @@ def _check_attributes(base: Base, atoms: frozenset[str]) -> None:
         if isinstance(attribute, Categorical)
     }
     for name, _, value in filter(None, map(comparison_of, atoms)):
-        is_number = isinstance(base.attributes.get(name), Numeric)
+        declared = base.attributes.get(name)
+        is_number = isinstance(declared, Numeric) and declared.is_date == isinstance(value, Day)
         fits = value in values.get(name, ()) if isinstance(value, str) else is_number
         require(fits, f"no declaration allows a comparison that is made of '{name[:80]}'")
 

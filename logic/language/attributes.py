@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from amplia.logic.concurrency import cached
-from amplia.logic.language.comparisons import Comparison, Relation
+from amplia.logic.language.comparisons import Comparison, Day, Relation
 from amplia.logic.language.formula import FALSE, Formula, atom, compound, conj, iff, implies, neg
 
 
@@ -48,33 +48,59 @@ def any_of(parts: Sequence[Formula]) -> Formula:
     return parts[0] if parts else FALSE
 
 
+Cut = tuple[Fraction, Relation]
+"""A threshold, which a number passes if it stands in this relation to it: >= or >."""
+
+
 @dataclass(frozen=True)
 class Numeric:
-    """A real number, with the comparisons that are made of it."""
+    """A real number or a whole day, with the comparisons that are made of it."""
 
     name: str
     comparisons: frozenset[Comparison] = frozenset()
+    is_date: bool = False
+
+    @property
+    def kind(self) -> str:
+        """The word that declares it."""
+        return "date" if self.is_date else "number"
 
     def compared(self, relation: Relation, value: Fraction) -> Formula:
         """`name >= value`, `name > value` or `name = value`."""
-        return atom(Comparison(self.name, relation, value).name)
+        return atom(Comparison(self.name, relation, self._constant(value)).name)
 
-    @property
-    def cuts(self) -> list[tuple[Fraction, Relation]]:
-        """The thresholds in rising order. The cells lie between them, and none is empty."""
-        cuts: set[tuple[Fraction, Relation]] = set()
+    def _constant(self, value: str | Fraction) -> Fraction:
+        return Day(value) if self.is_date else Fraction(value)
+
+    @cached
+    def cuts(self) -> list[Cut]:
+        """The thresholds in rising order. The cells lie between them."""
+        cuts: set[Cut] = set()
         for _, relation, value in self.comparisons:
             sides: list[Relation] = [">=", ">"] if relation == "=" else [relation]
-            cuts.update((Fraction(value), side) for side in sides)
+            cuts.update((self._constant(value), side) for side in sides)
         return sorted(cuts, key=lambda cut: (cut[0], cut[1] == ">"))
+
+    @cached
+    def cells(self) -> dict[Cut, int]:
+        """For each threshold the first cell that passes it, counting only cells that have values.
+
+        Only dates have empty cells: no day lies after 2020-12-31 and before 2021-01-01.
+        """
+        starts = [cut[0] + (cut[1] == ">") if self.is_date else cut for cut in self.cuts]
+        cells = {start: cell for cell, start in enumerate(dict.fromkeys(starts), 1)}
+        return {cut: cells[start] for cut, start in zip(self.cuts, starts, strict=True)}
 
     @property
     def constraint(self) -> Formula:
         """Passing a threshold implies passing the one below. There is one model for each cell."""
-        passed = [self.compared(relation, value) for value, relation in self.cuts]
+        passed = [(self.compared(r, value), cell) for (value, r), cell in self.cells.items()]
         points = sorted(Fraction(c.value) for c in self.comparisons if c.relation == "=")
         return conj(
-            *(implies(higher, lower) for lower, higher in pairwise(passed)),
+            *(
+                (iff if above == below else implies)(higher, lower)
+                for (lower, below), (higher, above) in pairwise(passed)
+            ),
             *(
                 iff(self.compared("=", x), conj(self.compared(">=", x), neg(self.compared(">", x))))
                 for x in points

@@ -136,7 +136,7 @@ class Statement:
         if isinstance(self.declares, Categorical):
             return members_text(self.declares.name, self.declares.values)
         if self.declares:
-            return f"number {KB.spell(self.declares.name)}"
+            return f"{self.declares.kind} {KB.spell(self.declares.name)}"
         return str(self.strict or self.conditional)
 
 
@@ -176,7 +176,8 @@ class Base:
         def ordered(old: Statement) -> Statement:
             if old.declares is None or (name := old.declares.name) not in changed:
                 return old
-            new = Statement.of_attribute(old.label, Numeric(name, frozenset(made[name])))
+            number = replace(numbers[name], comparisons=frozenset(made[name]))
+            new = Statement.of_attribute(old.label, number)
             return replace(new, line=old.line, comment=old.comment)
 
         return Base(tuple(map(ordered, self.statements)), self.declared)

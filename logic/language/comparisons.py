@@ -5,6 +5,7 @@ engines treat it as any atom, and the attribute's declaration relates it to the 
 """
 
 import re
+from datetime import date
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -13,7 +14,23 @@ NEGATED: dict[Relation, str] = {"=": "!=", ">=": "<", ">": "<="}
 """The other three relations are the negations of these atoms."""
 
 _RELATIONS: dict[str, Relation] = {relation: relation for relation in NEGATED}
-_NAME = re.compile(r'"([^"]+)" (?:= "([^"]+)"|(=|>=|>) (-?[0-9]{1,1000}(?:/[1-9][0-9]{0,1000})?))')
+_NUMBER, DAY = r"-?[0-9]{1,1000}(?:/[1-9][0-9]{0,1000})?", r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
+_NAME = re.compile(rf'"([^"]+)" (?:= "([^"]+)"|(=|>=|>) (?:({_NUMBER})|({DAY})))')
+
+
+class Day(Fraction):
+    """A date as a number, where 0001-01-01 is 1. It is written as a date."""
+
+    @classmethod
+    def of(cls, text: str) -> "Day | None":
+        """The day of an ISO date, if the calendar has it."""
+        try:
+            return cls(date.fromisoformat(text).toordinal()) if re.fullmatch(DAY, text) else None
+        except ValueError:
+            return None
+
+    def __str__(self) -> str:
+        return date.fromordinal(int(self)).isoformat()
 
 
 class Comparison(NamedTuple):
@@ -26,7 +43,7 @@ class Comparison(NamedTuple):
     @property
     def name(self) -> str:
         """The name of its atom."""
-        value = f'"{self.value}"' if isinstance(self.value, str) else self.value
+        value = f'"{self.value}"' if isinstance(self.value, str) else str(self.value)
         return f'"{self.attribute}" {self.relation} {value}'
 
 
@@ -34,6 +51,8 @@ def comparison_of(name: str) -> Comparison | None:
     """The comparison that the atom of this name makes; None for a plain atom."""
     if not name.startswith('"') or (match := _NAME.fullmatch(name)) is None:
         return None
-    attribute, value, relation, number = match.groups()
-    found = Comparison(attribute, _RELATIONS[relation or "="], value or Fraction(number))
+    attribute, value, relation, number, day = match.groups()
+    if (value := Day.of(day) if day else value or Fraction(number)) is None:
+        return None
+    found = Comparison(attribute, _RELATIONS[relation or "="], value)
     return found if found.name == name else None

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Protocol
 
-from amplia.logic.language.comparisons import NEGATED, Comparison, comparison_of
+from amplia.logic.language.comparisons import NEGATED, Comparison, Day, comparison_of
 
 _BINDING = {"iff": 1, "implies": 2, "xor": 3, "or": 4, "and": 5, "not": 6}
 _TIGHTEST = 7
@@ -128,6 +128,8 @@ def value_text(value: str | Fraction) -> str:
     if isinstance(value, str):
         is_plain = _VALUE.fullmatch(value) and is_word(value.translate(_VALUE_SIGNS_AS_LETTERS))
         return value if is_plain else f'"{value}"'
+    if isinstance(value, Day):
+        return str(value)
     size = decimal_text(abs(value)) or fraction_text(abs(value))
     return f"-{size}" if value < 0 else size
 

@@ -63,7 +63,7 @@ class Record:
             values = list(attribute.values)
             return {"label": statement.label, "attribute": attribute.name, "values": values}
         if attribute:
-            return {"label": statement.label, "number": attribute.name}
+            return {"label": statement.label, attribute.kind: attribute.name}
         if statement.strict:
             return {"label": statement.label, "strict": self.formula(statement.strict)}
         return {

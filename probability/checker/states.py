@@ -1,7 +1,5 @@
 """Atoms and attributes as discrete variables. This needs only the standard library."""
 
-from fractions import Fraction
-
 from amplia.logic.language.attributes import Categorical
 from amplia.logic.language.base import Base
 from amplia.logic.language.comparisons import Comparison, comparison_of
@@ -31,12 +29,12 @@ class States:
                     for state, value in enumerate(attribute.values)
                 }
             else:
-                above = {cut: state for state, cut in enumerate(attribute.cuts, 1)}
-                count, spans = len(above) + 1, {}
+                above = attribute.cells
+                count, spans = max(above.values(), default=0) + 1, {}
                 for (value, relation), state in above.items():
                     spans[Comparison(name, relation, value).name] = range(state, count)
                     if relation == ">=" and (value, ">") in above:
-                        spans[Comparison(name, "=", Fraction(value)).name] = range(state, state + 1)
+                        spans[Comparison(name, "=", value).name] = range(state, state + 1)
             # The quotation marks keep it apart from any atom.
             self._states[f'"{name}"'], self._spans[f'"{name}"'] = count, spans
 

@@ -21,6 +21,24 @@ import amplia
         ("(c#|6.1)", "tweety", '"6.1" => "c#"'),
         ("(hot | dry -> fire)\nfire => alarm", "kb", "hot | dry -> fire\nfire => alarm"),
         ("a => b# not a ~> c", "kb", "a => b"),
+        ('["1~>0","2~>!0","(3=>2)"]', "klm", '"1" => "0"\n"2" => !"0"\n"3" -> "2"'),
+        ('[\n  "a => b",\n  "b => c"\n]', "klm", "a -> b\nb -> c"),
+        (
+            "signature\nrain, wet\nconditionals\nk{ (wet|rain)[0.9], (rain)[3/10], (!rain) }",
+            "cl",
+            "P(wet | rain) = 0.9\nP(rain) = 0.3\ntrue => !rain",
+        ),
+        (
+            "signature sky{clear,grey} a b conditionals k{(not a and b=true or a*b+b|sky=grey)}",
+            "cl",
+            "sky = grey => !a & b | a & b | b\nsky in {clear, grey}",
+        ),
+        ("(not|and,or),(or;not|not)", "cl", '"and" & "or" => "not"\n"not" => "or" | "not"'),
+        (
+            "0.2 <= P(a) ≤ 40%\n1 >= P(b | a) >= 1/2\n.1 <= P(c)",
+            "kb",
+            "P(a) in [0.2, 0.4]\nP(b | a) >= 0.5\nP(c) >= 0.1",
+        ),
         ("conditionals in {a}", "kb", '"conditionals" in {a}'),
         ("(Signature|a),(b|a)", "cl", "a => Signature\na => b"),
         (
@@ -70,6 +88,17 @@ def test_an_infocf_query_keeps_its_text():
         ("a -> b\nb => c\nc ~> d", "ambiguous.*--syntax"),
         ("a && b => c", "write & for 'and'.*--syntax klm"),
         ("a ~> b# so", "a comment needs a space"),
+        ("Animal = {a,b}\n\ntype(bird(Animal))\n(bird(a))[1]", ":3:1: this base is relational"),
+        ("(flies(X)|bird(X))[0.9]", "this base is relational"),
+        ("signature\nAnimal={a,b}\nbird(Animal)\nconditionals\n", "this base is relational"),
+        ("signature sky{clear,grey} conditionals k{(sky)}", "sky is an attribute"),
+        ("signature sky{clear,grey} conditionals k{(sky=gray)}", "nearest is 'grey'"),
+        ("signature sky conditionals k{(sky=grey)}", "gives sky no values"),
+        ('["a~>b",\n "b~>"]', ":2:6: expected"),
+        ("0.4 <= P(a) <= 0.2", "reversed"),
+        ("0.2 <= P(a) >= 0.4", ":1:13: the signs must point one way"),
+        ("0.2 < P(a) < 0.4", "is written <="),
+        ("s1: 0.2 <= P(a or b xor c | d) <= 0.4 ; True", "add brackets"),
     ],
 )
 def test_what_its_tool_might_read_otherwise_is_refused(text, cause):
@@ -152,3 +181,14 @@ def test_nameless_text_is_refused_where_a_cape_town_query_depends_on_its_syntax(
     assert not amplia.parse(text + "\noak => tall >= 0.9").ask("oak ~> plant")
     with pytest.raises(amplia.InputError, match=r"trees\.txt:1:5: the file is ambiguous"):
         amplia.parse(text, name="trees.txt")
+
+
+def test_a_credal_network_is_read_without_its_independences():
+    text = "s1: 0.2 <= P(rain) <= 0.4\ns2: 0.7 <= P(wet | rain) <= 0.9"
+    for more, name in [("", None), (" ; True", "rain.kb"), ("\nP(a) = 1", "rain.lcn")]:
+        with pytest.warns(amplia.AmpliaWarning, match="independences are not assumed"):
+            found = amplia.parse(text + more, name=name).bounds("P(wet)")
+        assert (float(found.lower), float(found.upper)) == (0.14, 0.98)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        amplia.parse(text, name="rain.kb")

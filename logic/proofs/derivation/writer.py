@@ -101,7 +101,7 @@ def _ruled_out(statement: Statement, used: list[Formula]) -> Formula:
     comparisons = filter(None, map(comparison_of, atoms_of(used)))
     made = frozenset(each for each in comparisons if each.attribute == attribute.name)
     if isinstance(attribute, Numeric):
-        return opposite(Numeric(attribute.name, made).constraint)
+        return opposite(Numeric(attribute.name, made, attribute.is_date).constraint)
     named = {each.value for each in made}
     # One of the other values stands for them all.
     other = next((value for value in attribute.values if value not in named), None)
