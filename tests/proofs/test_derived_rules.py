@@ -37,10 +37,10 @@ IN_P = {
 NEAR_MISSES = [
     ("SUP", "a => b", "a does not imply b, as in the world a & !b"),
     ("SUP", "a -> b; b => a", "even given the strict premises cited"),
-    ("SUP", "a => b; a => b | c", "and besides only strict premises"),
+    ("SUP", "a => b; a => b | c", "apart from strict premises, this step cites"),
     ("RW", "a => b; c -> b; a => c", "b does not imply c, even given"),
-    ("RW", "a => b; b => c; a => c", "and besides only strict premises"),
-    ("RW", "a => b; a => c; a => b & c", "and besides only strict premises"),
+    ("RW", "a => b; b => c; a => c", "apart from strict premises, this step cites"),
+    ("RW", "a => b; a => c; a => b & c", "apart from strict premises, this step cites"),
     ("RW", "a => b; b -> c; a & d => c", "RW may change only the consequent"),
     ("LLE", "a => c; b -> a; b => c", "a is not equivalent to b"),
     ("LLE", "a => b; b -> c; a & c => b", "a is not equivalent to a & c"),
@@ -53,11 +53,11 @@ NEAR_MISSES = [
     ("S", "a & b => c; a => c", "the steps do not fit"),
     ("VCM", "a => c; a & b => c", "the steps do not fit"),
     ("VCM", "a => b & c; a & b => c | d", "the steps do not fit"),
-    ("AND", "a => b; a => c; d => e; a => b & c & e", "antecedents must be the same"),
-    ("AND", "a => b; a => c; a => d; a => b & c & d & e", "it gives a => b & c & d"),
-    ("OR", "a => d; b => d; c => e; a | b | c => d", "consequents must be the same"),
-    ("OR", "a => d; b => d; c => d; a | b | c | e => d", r"it gives a \| b \| c => d"),
-    ("XOR", "a => d; !a & b => d; c => d; a | !a & b | c => d", "two of the cases can both hold"),
+    ("AND", "a => b; a => c; d => e; a => b & c & e", "the same antecedent"),
+    ("AND", "a => b; a => c; a => d; a => b & c & d & e", "rule gives a => b & c & d"),
+    ("OR", "a => d; b => d; c => e; a | b | c => d", "the same consequent"),
+    ("OR", "a => d; b => d; c => d; a | b | c | e => d", r"rule gives a \| b \| c => d"),
+    ("XOR", "a => d; !a & b => d; c => d; a | !a & b | c => d", "two of them can both hold"),
     ("XOR", "a => c; b => c; a -> b; a | b => c", "a and b can both hold, even given"),
     ("CUT", "a => b; b => c; a => c", "the steps do not fit"),
 ]
@@ -88,7 +88,7 @@ def test_a_rule_of_p_cannot_be_smuggled_into_o(rule, case):
 
 def test_a_plus_allows_the_wide_form_and_usual_names_are_known():
     wide = derivation("AND", IN_P["AND"][0])
-    with pytest.raises(amplia.CheckError, match=r"this is the derived rule AND\+"):
+    with pytest.raises(amplia.CheckError, match=r"needs the wide form AND\+"):
         amplia.check(wide, rules="AND")
     assert amplia.check(wide.replace("1, 2, 3", "1-3"), rules="and+").entailed
     assert amplia.check(derivation("Cut", "a => b; a & b => c; a => c"), rules="CUT").entailed
@@ -128,5 +128,5 @@ def test_a_step_that_needs_a_declaration_is_told_to_cite_it():
 
 
 def test_ranges_cannot_multiply_a_step():
-    with pytest.raises(amplia.CheckError, match="none again and again"):
+    with pytest.raises(amplia.CheckError, match="steps again and again"):
         amplia.check("1. a => b PREMISE\n2. a => c PREMISE\n3. a => b & c AND " + "1-2 " * 9)

@@ -6,8 +6,9 @@ import shutil
 import subprocess
 from xml.etree import ElementTree
 
+import definitions
 import pytest
-from cases import EXAMPLES, ROOT
+from cases import EXAMPLES, ROOT, consistent_cases
 from commands import run
 
 import amplia
@@ -124,3 +125,33 @@ def test_a_table_of_many_columns_keeps_to_the_width():
     kb = amplia.load(EXAMPLES / "library.kb")
     text = kb.ask("rare => donated", "c").proof().text(expand=True)
     assert max(map(len, text.splitlines())) <= 100
+
+
+@pytest.mark.parametrize("system", ["w", "lex"])
+def test_a_yes_of_w_or_lex_shows_a_best_rival_that_really_loses(system):
+    shown = 0
+    for case in consistent_cases(range(60), atoms=4, premises=6, strict=0):
+        model = definitions.Model(case.premises, case.size)
+        for text, (a, b) in case.queries(40):
+            if model.entails("z", (a, b)) or not model.entails(system, (a, b)):
+                continue
+            page = " ".join(case.kb.ask(text, system).proof().text().split())
+            winner, rival = (
+                model.falsified[case.world_number(re.findall(r"(?<!!)x\d", world))]
+                for world in re.findall(r"(?:verifies the query|falsifies it): ([^.]*)\.", page)
+            )
+            assert winner in model.sets(a & b) and rival in model.sets(a & ~b)
+            assert model.beats(system, winner, rival)
+            assert not any(model.beats(system, other, rival) for other in model.sets(a & ~b))
+            rank = int(re.search(r"[Aa]t rank (\d)", page)[1])
+            ours, theirs = (model.by_level(each)[::-1] for each in (winner, rival))
+            size = len if system == "lex" else set
+            assert size(ours[rank]) < size(theirs[rank])
+            assert list(map(size, ours[rank + 1 :])) == list(map(size, theirs[rank + 1 :]))
+            shown += 1
+    assert shown > 15
+
+
+def test_a_countermodel_names_the_statements_that_it_ignores():
+    text = amplia.parse("a => b\ncoin: a => c [0.5]").ask("a & c => b").proof().text()
+    assert "The numbers of coin make no" in text

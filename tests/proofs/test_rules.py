@@ -98,17 +98,19 @@ def test_a_failed_side_condition_names_a_world(padding):
     ],
 )
 def test_and_is_rejected_where_it_is_not_allowed(header, options):
-    with pytest.raises(amplia.CheckError, match=r"\(AND\): the rules allowed are"):
+    with pytest.raises(
+        amplia.CheckError, match=r"\(AND\): AND is not allowed here; the rules allowed are"
+    ):
         amplia.check(header + derivation("AND", "a => b; a => c; a => b & c"), **options)
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("1. a => b RW 2\n2. a => b RW 1", "only earlier lines"),
-        ("1. a => b RW 1", "only earlier lines"),
-        ("1. a => a REF\n1. b => b REF", "has this number"),
-        ("1. a => a MAGIC", "rules allowed"),
+        ("1. a => b RW 2\n2. a => b RW 1", "cites step 2, and no such step is above"),
+        ("1. a => b RW 1", "cannot cite itself"),
+        ("1. a => a REF\n1. b => b REF", "has the same number"),
+        ("1. a => a MAGIC", "there is no rule MAGIC; the rules are REF"),
         ("1. bird => wings PREMISE flight", "premise is bird => fly"),
         ("1. bird => fly PREMISE absent", "no premise 'absent'"),
         ("1. fly => bird PREMISE", "no such premise"),

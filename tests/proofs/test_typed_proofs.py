@@ -39,9 +39,9 @@ def test_what_the_last_release_printed_still_checks(number):
         ("1. penguin => fly PREMISE flightless", True, "is the default penguin => !fly"),
         ("1. penguin => fly PREMISE", True, "is the default penguin => !fly"),
         ("1. toss => heads PREMISE", True, "by its numbers, premise coin is no default"),
-        ("1. toss => heads [0.5] PREMISE", False, "by its numbers, premise line 1 is no default"),
+        ("1. toss => heads [0.5] PREMISE", False, "by its numbers, step 1 is no default"),
         ("1. p => f <= 0.1 PREMISE\n2. p => f | x RW 1", False, "is the default p => !f"),
-        ("1. bird => fly [0.9, 0.95] PREMISE", True, "its upper limit is 1"),
+        ("1. bird => fly [0.9, 0.95] PREMISE", True, "lowers the base's upper limit of 1"),
         ("1. penguin => fly <= 0.05 PREMISE", True, "license only 9/10"),
     ],
 )
@@ -104,7 +104,7 @@ def test_a_distribution_refutes_o_alone_and_unknown_rules_are_errors():
     assert amplia.check(text, kb).system == "o"
     with pytest.raises(amplia.CheckError, match="cannot settle"):
         amplia.check(text, kb, system="p")
-    with pytest.raises(amplia.InputError, match="no rule 'NONSENSE'"):
+    with pytest.raises(amplia.InputError, match="no rule NONSENSE"):
         amplia.check(kb.ask("b => a").proof().text(), kb, rules="nonsense")
 
 
@@ -121,7 +121,7 @@ def test_short_names_and_lines_that_go_on():
         ("D := a\nD := b\n1. D => D REF", "the name D is in use"),
         ("A0 := a & b\n" + "".join(f"A{i + 1} := A{i} & A{i}\n" for i in range(60)), "the limit"),
         ("1. a => a REF\n2. a => a <= 0.1 RW 1", "only a default that is a premise"),
-        ("1. a => a AND 3-1", "expected the number of a line"),
+        ("1. a => a AND 3-1", "expected the number of a step"),
     ],
 )
 def test_what_cannot_be_read(text, cause):
@@ -141,7 +141,7 @@ def test_marking_goes_on_after_a_refused_line():
         (2, 3, False),
     ]
     assert [line.cause for line in lines[2:5]] == [
-        "it cites line 2, which is refused",
+        "it rests on step 2, which is refused",
         "this step claims 19/20 (0.95), and its premises license only 9/10 (0.9)",
         None,
     ]

@@ -10,6 +10,7 @@ from amplia.grammar.bases import Reading
 from amplia.grammar.queries import Query
 from amplia.grammar.source import Source
 from amplia.grammar.vocabulary import Vocabulary
+from amplia.logic.checker.kinds.derivation.rules import Shapes
 from amplia.logic.checker.table import system_name
 from amplia.logic.errors import CheckError, InputError, Place
 from amplia.logic.language.base import Base
@@ -42,7 +43,8 @@ def check(
     unknown = unknown_atoms(claim, kb.base if kb else claim.base)
     if query is not None:
         vocabulary = kb.vocabulary if kb else Vocabulary(Reading(claim.base, "kb", []))
-        if (pinned := vocabulary.query(query).conditional) != claim.query:
+        pinned, shapes = vocabulary.query(query).conditional, Shapes()
+        if shapes.key(pinned) != shapes.key(claim.query):
             raise CheckError(f"the proof is about {claim.query}, and not about {pinned}")
     return replace(claim, unknown_atoms=unknown) if kb else claim
 
@@ -64,13 +66,15 @@ def _confirmed(
     rules: str | Iterable[str] | None,
     source: str,
 ) -> "Claim":
-    from amplia.api.proofs.typed import check_typed
+    from amplia.grammar.derivation import DerivationReader, is_json
     from amplia.logic.checker.envelope import check_certificate
     from amplia.logic.checker.verdicts import VERDICT_FORMAT, VerdictClaim
+    from amplia.logic.proofs.derivation.typed import check_typed
     from amplia.probability.checker import TIGHT_FORMAT
 
-    if isinstance(proof, str) and not proof.lstrip("\ufeff \t\r\n").startswith(("{", "[")):
-        return check_typed(Source.of(proof, source), base, system, rules)
+    if isinstance(proof, str) and not is_json(proof):
+        typed = DerivationReader(Source.of(proof, source), base).read()
+        return check_typed(typed, base, system, rules)
     document = _decoded(proof.lstrip("\ufeff"), source) if isinstance(proof, str) else proof
     if rules is not None:
         raise InputError("a set of rules applies to typed derivations, and this is a certificate")

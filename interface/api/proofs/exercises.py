@@ -1,4 +1,4 @@
-"""Marking a typed derivation line by line, and typesetting one."""
+"""Marking a typed derivation step by step, and typesetting one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from amplia.logic.errors import InputError
 from amplia.logic.language.notation import KB
 
 if TYPE_CHECKING:
-    from amplia.api.proofs.typed import CheckedLine, RuleNames, TypedDerivation
+    from amplia.logic.proofs.derivation.typed import CheckedStep, RuleNames, TypedDerivation
     from amplia.render.proofs.blocks import Block, Sentence
 
 
@@ -21,13 +21,13 @@ def check_lines(
     system: str | None = None,
     rules: "RuleNames" = None,
     source: str = "<text>",
-) -> "list[CheckedLine]":
-    """For each numbered line of a typed derivation, its acceptance or the cause of its refusal.
+) -> "list[CheckedStep]":
+    """For each numbered step of a typed derivation, its acceptance or the cause of its refusal.
 
-    It goes on after a refused line. Text that cannot be read raises `InputError`. The options are
-    those of `check`, which gives the claim once every line is accepted.
+    It goes on after a refused step. Text that cannot be read raises `InputError`. The options are
+    those of `check`, which gives the claim once every step is accepted.
     """
-    return _derivation(proof, kb, system, rules, source).lines()
+    return _derivation(proof, kb, system, rules, source).marks()
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,6 @@ def typeset(
 
     `unknown_atoms` are those of the claim that `check` gave, which the page then names.
     """
-    from amplia.logic.proofs.derivation.evidence import Derivation
     from amplia.render.proofs.latex import as_latex
     from amplia.render.proofs.outline import verdict_sentence
     from amplia.render.proofs.steps import Steps
@@ -61,9 +60,7 @@ def typeset(
     typed = _derivation(proof, kb, system, rules, source)
     claim = typed.claim()
     verdict = verdict_sentence(claim.query, claim.system, True, claim.bound, "guaranteed")
-    for line in typed.typed:
-        typed.proof.steps[typed.steps[line.number]]["label"] = line.label
-    steps = Steps(Derivation(typed.proof), {step: number for number, step in typed.steps.items()})
+    steps = Steps(typed.as_typed(), dict(enumerate(typed.numbers, 1)))
     notes: list[Block] = [[f"The base has no atom {KB.spell(name)}."] for name in unknown_atoms]
     return as_latex(_Typed(verdict, [*notes, steps]), is_tree(style), fragment, arrow)
 
@@ -71,13 +68,12 @@ def typeset(
 def _derivation(
     text: str, kb: BaseCore | None, system: str | None, rules: "RuleNames", source: str
 ) -> "TypedDerivation":
-    from amplia.api.proofs.typed import TypedDerivation
-    from amplia.grammar.derivation import DerivationReader
+    from amplia.grammar.derivation import DerivationReader, is_json
+    from amplia.logic.proofs.derivation.typed import TypedDerivation
 
     if kb is not None and not isinstance(kb, BaseCore):
         raise InputError("kb must be a knowledge base, such as amplia.load gives")
     base, read = kb.base if kb else None, Source.of(text, source)
-    is_certificate = text.lstrip("\ufeff \t\r\n").startswith(("{", "["))
-    if is_certificate or not (proof := DerivationReader(read, base).read()).lines:
+    if is_json(text) or not (proof := DerivationReader(read, base).read()).steps:
         raise InputError(f"{source}: expected a typed derivation, with numbered steps")
     return TypedDerivation(proof, base, system, rules)

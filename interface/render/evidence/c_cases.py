@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from amplia.logic.checker.kinds.c_cases import QUERY, FarkasCase, Rival, outcome_of
-from amplia.logic.language.formula import atom, conj, neg
 from amplia.logic.proofs.c_cases import CaseAnalysis, atoms_set
 from amplia.logic.proofs.worlds import without_accidents
 from amplia.render.evidence.c_penalties import PENALTIES
 from amplia.render.proofs.blocks import Block, Part, ProofTable
-from amplia.render.proofs.phrasing import Phrasing
+from amplia.render.proofs.phrasing import Phrasing, conjunction
 
 _MOST_CASES_TO_SHOW = 4
 _MOST_LABELS = 12
@@ -103,7 +102,7 @@ def _world(rival: Rival, phrasing: Phrasing) -> Part:
         return phrasing.world(world, rival.falsified)
     start = _pick(rival.start, phrasing)
     names = [name for name in question.base.atoms_with(question.query) if name in rival.setting]
-    changes = conj(*(atom(name) if rival.setting[name] else neg(atom(name)) for name in names))
+    changes = conjunction((name, rival.setting[name]) for name in names)
     return f"{start}, but with {changes}" if names else start
 
 

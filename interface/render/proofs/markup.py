@@ -73,7 +73,7 @@ def _steps_table(steps: Steps) -> str:
     for step, row in cells.items():
         inside = "".join(f'<td class="{name}">{row[name]}</td>' for name in columns)
         rows.append(f"<tr {_attributes(steps, step)}>{inside}</tr>")
-    return _table("steps", columns, rows)
+    return _table("steps", ["step", *columns[1:]], rows)
 
 
 def _tree(steps: Steps, step: int, apart: set[int]) -> str:

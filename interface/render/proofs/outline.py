@@ -5,11 +5,12 @@ from fractions import Fraction
 from importlib import import_module
 
 from amplia.logic.checker.table import SYSTEMS, module_name
-from amplia.logic.language.base import Conditional
+from amplia.logic.language.base import Conditional, Statement
 from amplia.logic.language.notation import probability_text
 from amplia.logic.proofs.evidence import Evidence, Question
 from amplia.logic.systems import Account
 from amplia.render.caveats import WORTHS, Caveats, Worth
+from amplia.render.naming import named
 from amplia.render.proofs.blocks import Block, Sentence
 from amplia.render.proofs.phrasing import Phrasing
 
@@ -41,6 +42,9 @@ class Outline:
         else:
             self.blocks += _account(account, phrasing) if account else ()
             self.blocks.append(["Not certified: the checker has no evidence to confirm."])
+        stated = question.reasoner.stated.statements
+        if not question.entailed and (unused := [s for s in stated if s.reading == "no default"]):
+            self.blocks.append([_unused_note(unused)])
         self.blocks += ([footnote] for footnote in phrasing.footnotes)
 
 
@@ -52,6 +56,14 @@ def verdict_sentence(
     if bound is not None and worth:
         text += f" Its bound of {probability_text(bound)} {WORTHS[worth].predicate}."
     return [query, text]
+
+
+def _unused_note(statements: list[Statement]) -> str:
+    """A countermodel need not meet these, which a reader would take for premises."""
+    return (
+        "Only defaults and strict statements count as premises here. The numbers of "
+        f"{named(statements)} make no default, and the countermodel ignores them."
+    )
 
 
 def _account(account: Account, phrasing: Phrasing) -> Iterator[Block]:

@@ -33,14 +33,9 @@ class Phrasing:
         """
         mentioned = self._mentioned(premises)
         names = [name for name in self._atoms if name in mentioned or name in world]
-        literals = (
-            atom(name) if name in world else neg(atom(name))
-            for name in names
-            if name in world or not _is_value(name)
-        )
         if len(names) < len(self._atoms):
             self.footnotes["In each world, the atoms that are not listed are false."] = None
-        return conj(*literals)
+        return conjunction((n, n in world) for n in names if n in world or not _is_value(n))
 
     def described(self, world: World, premises: Iterable[int] = ()) -> Sentence:
         """A world in words: first what the query and these premises mention, then the rest."""
@@ -113,6 +108,11 @@ class Phrasing:
             shown = statement.text if statement.declares else statement.strict or default
             rows.append([label_text(statement.label), shown, lower])
         return ProofTable(["label", "premise", "bound"], rows)
+
+
+def conjunction(values: Iterable[tuple[str, bool]]) -> Formula:
+    """That these atoms have these truth values."""
+    return conj(*(atom(name) if value else neg(atom(name)) for name, value in values))
 
 
 def _is_value(name: str) -> bool:

@@ -6,6 +6,7 @@ only a list of the rules allowed tells the two apart.
 
 import re
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 from amplia.logic.checker.kinds.derivation.rules import INPUTS, O_RULES, P_RULES
 from amplia.logic.errors import InputError, Place
@@ -37,9 +38,17 @@ def rule_names(texts: str | Iterable[str], place: Place | None = None) -> tuple[
     names = [rule_name(word) for word in re.findall(r"[^\s,;]+", text)]
     for name in names:
         if name not in (*ALL_RULES, "PREMISE"):
-            choice = ", ".join(ALL_RULES)
-            raise InputError(f"there is no rule '{name[:40]}'; choose from {choice}", place)
+            raise InputError(no_such_rule(name), place)
     return tuple(rule for rule in ALL_RULES if rule in names or f"{rule}+" in names)
+
+
+def no_such_rule(name: str) -> str:
+    """What to say about an unknown name."""
+    name, known = name[:40], ["PREMISE", *(r for r in ALL_RULES if "+" not in r), *_OTHER_NAMES]
+    swapped = [rule for rule in known if sorted(rule) == sorted(name)]
+    if near := swapped or get_close_matches(name, known, 1):
+        return f"there is no rule {name}; the nearest name is {near[0]}"
+    return f"there is no rule {name}; the rules are {', '.join(ALL_RULES)}"
 
 
 def counterexample(rule: str, new: Conditional, cited: list[Conditional]) -> list[Formula]:

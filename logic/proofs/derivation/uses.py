@@ -30,8 +30,7 @@ def sorted_inputs(
     shapes, needed = proof.shapes, _CITES[rule]
     if rule not in WITH_STRICT or len(inputs) <= needed:
         fits = len(inputs) == needed or (rule in JOINING and len(inputs) > needed)
-        more = " or more" if rule in JOINING else ""
-        require(fits, f"it cites {needed}{more} line(s), not {len(inputs)}")
+        require(fits, f"{_needs(rule)}, and this step cites {_count(len(inputs))}")
         return list(inputs), []
     a = shapes.of(new.antecedent)
     strict = [line for line in inputs if proof.key(line)[1] is FALSE]
@@ -43,15 +42,26 @@ def sorted_inputs(
         weakened = [line for line in strict if rule == "RW" and proof.key(line)[0] is a]
         cited = (weakened or strict)[:1]
     fits = len(cited) >= needed if rule == "XOR" else len(cited) == needed
-    require(fits, f"{rule} takes {needed} line(s), and besides only strict premises")
+    found = f"apart from strict premises, this step cites {_count(len(cited))}"
+    require(fits, f"{_needs(rule)}; {found}")
     return cited, sorted(set(strict).difference(cited))
+
+
+def _count(number: int) -> str:
+    return ("none", "one", "two", "three")[number] if number < 4 else str(number)
+
+
+def _needs(rule: str) -> str:
+    steps = ("no earlier step", "one earlier step", "two earlier steps")[_CITES[rule]]
+    return f"{rule} needs {steps}{' or more' if rule in JOINING else ''}"
 
 
 def require_allowed(form: str, allowed: Collection[str]) -> None:
     """Refuse a rule, or a wide form of one, that is not among those allowed."""
     is_wide = form.endswith("+") and form[:-1] in allowed
-    cause = f"this is the derived rule {form}; " if is_wide else ""
-    require(form in allowed, f"{cause}the rules allowed are {', '.join(allowed) or 'none'}")
+    used = f"this step needs the wide form {form}, which" if is_wide else form
+    choice = f"the rules allowed are {', '.join(allowed) or 'none'}"
+    require(form in allowed, f"{used} is not allowed here; {choice}")
 
 
 def require_fit(proof: ProofGraph, number: int) -> None:
@@ -95,10 +105,12 @@ def _require_joined(
     proof: ProofGraph, rule: str, new: Conditional, cited: list[Conditional]
 ) -> None:
     antecedents, consequents = zip(*(line.sides for line in cited), strict=True)
-    shared, side = (antecedents, "antecedents") if rule == "AND" else (consequents, "consequents")
-    require(len(set(map(proof.shapes.of, shared))) == 1, f"the cited {side} must be the same")
+    shared, side = (antecedents, "antecedent") if rule == "AND" else (consequents, "consequent")
+    is_shared = len(set(map(proof.shapes.of, shared))) == 1
+    require(is_shared, f"the steps cited must have the same {side}")
     sides = (shared[0], conj(*consequents)) if rule == "AND" else (disj(*antecedents), shared[0])
-    require(proof.shapes.matches(new, *sides), f"it gives {query_text(Conditional(*sides))}")
+    complaint = f"from the steps cited, the rule gives {query_text(Conditional(*sides))}"
+    require(proof.shapes.matches(new, *sides), complaint)
 
 
 def _complaint(proof: ProofGraph, rule: str, new: Conditional, cited: list[Conditional]) -> str:
@@ -108,7 +120,8 @@ def _complaint(proof: ProofGraph, rule: str, new: Conditional, cited: list[Condi
     old = cited[0].antecedent
     if rule == "XOR":
         pair = f"{brief(old)} and {brief(cited[1].antecedent)}"
-        return f"{pair if len(cited) == 2 else 'two of the cases'} can both hold"
+        cases = pair if len(cited) == 2 else "two of them"
+        return f"XOR needs cases that exclude each other, but {cases} can both hold"
     if rule == "S" and proof.shapes.same(old, b.args[0]):
         return f"{brief(old)} does not imply {brief(a)}"
     return f"{brief(old)} is not equivalent to {brief(conj(a, b.args[0]) if rule == 'S' else a)}"

@@ -1,9 +1,9 @@
-"""Finding the statement that a PREMISE line means. Without a base, those lines are the base."""
+"""Finding the statement that a PREMISE step means. Without a base, those steps are the base."""
 
 from dataclasses import replace
 from fractions import Fraction
 
-from amplia.grammar.derivation import TypedLine, TypedProof
+from amplia.logic.checker.document import query_text
 from amplia.logic.checker.fields import require
 from amplia.logic.checker.kinds.derivation.rules import Shapes
 from amplia.logic.checker.verdicts import reading_text
@@ -12,6 +12,7 @@ from amplia.logic.errors import CheckError
 from amplia.logic.language.base import Base, Statement
 from amplia.logic.language.formula import Formula
 from amplia.logic.language.notation import probability_text
+from amplia.logic.typed_proof import TypedProof, TypedStep
 
 
 class TypedPremises:
@@ -20,39 +21,41 @@ class TypedPremises:
     def __init__(self, proof: TypedProof, base: Base | None) -> None:
         self._shapes, self._is_given = Shapes(), base is not None
         self.stated = base or _base_of(proof)
-        rules = (line.statement for line in proof.lines if not line.statement.declares)
+        rules = (step.statement for step in proof.steps if not step.statement.declares)
         self.base = self.stated.covering(*(side for s in rules for side in s.conditional.sides))
-        """The same, with the thresholds of every line in order."""
+        """The same, with the thresholds of every step in order."""
         self._indices = {s.label: i for i, s in enumerate(self.base.as_defaults.statements)}
 
-    def meant(self, line: TypedLine) -> tuple[int, Statement]:
-        """The premise's index among the defaults, and the default that the line says it is."""
-        statement = self._statement(line)
-        default, said = statement.as_default, replace(line.statement, label=statement.label)
-        if default is None or said.as_default is None:
-            raise CheckError(reading_text(statement if default is None else said))
-        said = said.as_default
+    def meant(self, step: TypedStep) -> tuple[int, Statement]:
+        """The premise's index among the defaults, and the default that the step says it is."""
+        statement = self._statement(step)
+        # P(B | A) >= 0.4 is no default alone, but may restate one of the base with a weaker bound.
+        typed = replace(step.statement, form="arrow") if self._is_given else step.statement
+        if (default := statement.as_default) is None and self._is_given:
+            raise CheckError(reading_text(statement))
+        if default is None or (said := typed.as_default) is None:
+            raise CheckError(by_its_numbers(step))
         if said.declares:
             is_same = type(said.declares) is type(statement.declares) and statement.declares
-            require(
-                is_same and is_same.name == said.declares.name, f"the premise is {default.text}"
-            )
+            complaint = f"the base's premise is {default.text}"
+            require(is_same and is_same.name == said.declares.name, complaint)
             said = default
         upper = default.upper or Fraction(1)
-        require((said.upper or 1) >= upper, f"its upper limit is {probability_text(upper)}")
+        complaint = f"this step lowers the base's upper limit of {probability_text(upper)}"
+        require((said.upper or 1) >= upper, complaint)
         return self._indices[statement.label], said
 
-    def _statement(self, line: TypedLine) -> Statement:
-        said = line.statement
-        if line.label is not None or not self._is_given:
-            found = self.base.by_label.get(_label(line))
+    def _statement(self, step: TypedStep) -> Statement:
+        said = step.statement
+        if step.label is not None or not self._is_given:
+            found = self.base.by_label.get(_label(step))
         elif said.declares:
             declarations = (s for s in self.base.statements if s.declares)
             found = next((s for s in declarations if s.text == said.text), None)
         else:
             found = self._by_shape.get(self._shapes.key((said.as_default or said).conditional))
         if found is None:
-            missing = "such premise" if line.label is None else f"premise '{line.label[:80]}'"
+            missing = "such premise" if step.label is None else f"premise '{step.label[:80]}'"
             raise CheckError(f"the base has no {missing}")
         return found
 
@@ -67,17 +70,24 @@ class TypedPremises:
         return found
 
 
-def _label(line: TypedLine) -> str:
-    return line.label or f"line {line.number}"
+def by_its_numbers(step: TypedStep) -> str:
+    """What the numbers make of a step that is not the default which it looks like."""
+    default = step.statement.as_default
+    meant = "no default" if default is None else f"the default {query_text(default.conditional)}"
+    return f"by its numbers, step {step.number} is {meant}"
+
+
+def _label(step: TypedStep) -> str:
+    return step.label or f"step {step.number}"
 
 
 def _base_of(proof: TypedProof) -> Base:
     statements: dict[str, Statement] = {}
     declared = set()
-    for line in proof.lines:
-        attribute = line.statement.declares
-        if line.rule == "PREMISE" and (attribute is None or attribute.name not in declared):
-            statements.setdefault(_label(line), replace(line.statement, label=_label(line)))
+    for step in proof.steps:
+        attribute = step.statement.declares
+        if step.rule == "PREMISE" and (attribute is None or attribute.name not in declared):
+            statements.setdefault(_label(step), replace(step.statement, label=_label(step)))
             declared.add(attribute and attribute.name)
     for attribute in proof.undeclared:
         label = f"attribute {attribute.name}"
