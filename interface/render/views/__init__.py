@@ -40,7 +40,7 @@ def cell_text(value: object) -> str:
 
 
 @dataclass(frozen=True)
-class Column(Generic[Row]):
+class TableColumn(Generic[Row]):
     """One column of a table, for programs and for people."""
 
     key: str | None
@@ -108,7 +108,7 @@ class TableView(View[Shown], Generic[Shown, Row]):
     Override `sections` to put sentences around `grid`, and `json` to put fields around `objects`.
     """
 
-    def columns(self) -> Sequence[Column[Row]]:
+    def columns(self) -> Sequence[TableColumn[Row]]:
         raise NotImplementedError
 
     def rows(self) -> Iterable[Row]:
@@ -163,7 +163,7 @@ class TableView(View[Shown], Generic[Shown, Row]):
         return csv_text(keys, ([record.get(key) for key in keys] for record in records))
 
 
-def _text_of(column: Column[Row], row: Row) -> str:
+def _text_of(column: TableColumn[Row], row: Row) -> str:
     value = column.value(row)
     return "" if value is None else column.text(value)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from amplia.api.probabilities.maxent import MaxentFactors
 from amplia.grammar.printers import statement_text
-from amplia.render.views import Column, Section, TableView
+from amplia.render.views import TableColumn, Section, TableView
 
 if TYPE_CHECKING:
     from amplia.probability.maxent.distribution import PremiseFactor
@@ -29,14 +29,14 @@ _ROLES = {
 class FactorsView(TableView[MaxentFactors, "PremiseFactor"]):
     line_width = 90
 
-    def columns(self) -> list[Column["PremiseFactor"]]:
+    def columns(self) -> list[TableColumn["PremiseFactor"]]:
         return [
-            Column("label", lambda each: each[0].label),
-            Column("statement", lambda each: statement_text(each[0]), "premise"),
-            Column("role", lambda each: each[1], text=_ROLES.__getitem__),
-            Column("factor", lambda each: _factor(each[2]), None),
-            Column("log_factor", lambda each: each[2], None),
-            Column(None, lambda each: _factor_text(each[2]), "factor", is_number=True),
+            TableColumn("label", lambda each: each[0].label),
+            TableColumn("statement", lambda each: statement_text(each[0]), "premise"),
+            TableColumn("role", lambda each: each[1], text=_ROLES.__getitem__),
+            TableColumn("factor", lambda each: _factor(each[2]), None),
+            TableColumn("log_factor", lambda each: each[2], None),
+            TableColumn(None, lambda each: _factor_text(each[2]), "factor", is_number=True),
         ]
 
     def rows(self) -> list["PremiseFactor"]:
