@@ -47,7 +47,7 @@ def serve(
     import webbrowser
 
     from amplia.web.document import ServedFile
-    from amplia.web.server import run_server
+    from amplia.web.server import USUAL_PORT, run_server
 
     document = None if path is None else ServedFile(path, syntax and syntax_named(syntax), block)
     if document:
@@ -56,6 +56,8 @@ def serve(
     def announce(address: str) -> None:
         print(address, flush=True)
         note("The workbench is at this address. Ctrl-C stops it.")
+        if port is None and f":{USUAL_PORT}/" not in address:
+            note(f"Port {USUAL_PORT} is taken. Drafts that the browser kept there stay there.")
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 

@@ -20,6 +20,13 @@ def example_bases() -> list[dict[str, str]]:
     ]
 
 
+def first_example() -> dict[str, str]:
+    """The birds, without the queries about red birds: a newcomer would take their notes amiss."""
+    birds = next(each for each in example_bases() if each["name"] == "birds.kb")
+    lines = birds["queries"].splitlines(keepends=True)
+    return birds | {"queries": "".join(line for line in lines if "red" not in line.split())}
+
+
 def example_derivations() -> dict[str, str]:
     """Typed derivations, by name."""
     return _texts(files("amplia.examples") / "derivations", ".proof")

@@ -47,7 +47,7 @@ class Pool:
         self._tasks: set[asyncio.Task[None]] = set()
         self._freed = asyncio.Event()
         self._starting = self._waiting = self._failures = 0
-        self._is_closed = False
+        self.is_closed = False
         self._replenish()
 
     async def run(self, job: str, line: bytes, send: Callable[[bytes], Awaitable[None]]) -> None:
@@ -67,7 +67,7 @@ class Pool:
 
     async def close(self) -> None:
         """End every worker, and wait until it is gone."""
-        self._is_closed = True
+        self.is_closed = True
         while self._workers or self._tasks:
             await asyncio.gather(*map(self._end, list(self._workers)), *self._tasks)
 
@@ -76,7 +76,7 @@ class Pool:
         self._waiting += 1
         try:
             while not self._drop_dead():
-                if self._failures > failures:
+                if self._failures > failures or self.is_closed:
                     raise WorkerLost
                 self._replenish()
                 self._freed.clear()
@@ -99,7 +99,7 @@ class Pool:
 
     def _replenish(self) -> None:
         while len(self._idle) + self._starting < max(self._waiting, 1):
-            if self._is_closed or len(self._workers) + self._starting >= _MOST_WORKERS:
+            if self.is_closed or len(self._workers) + self._starting >= _MOST_WORKERS:
                 return
             self._starting += 1
             self._spawn(self._start())

@@ -14,16 +14,16 @@ from tornado.netutil import bind_sockets
 from tornado.web import Application, HTTPError
 
 from amplia import InputError
-from amplia.render.report.key import key, system_choices
+from amplia.render.report.key import key, proof_rules, system_choices
 from amplia.render.report.page import stylesheet
-from amplia.web.document import ChangedOnDisk, ServedFile
+from amplia.web.document import NotSaved, ServedFile
 from amplia.web.guard import Guarded
-from amplia.web.menu import example_bases, example_derivations
+from amplia.web.menu import example_bases, example_derivations, first_example
 from amplia.web.pool import Pool
 from amplia.web.request import MESSAGE_BYTES, TEXT_BYTES
 from amplia.web.session import Session
 
-_ADDRESS, _USUAL_PORT = "127.0.0.1", 8642
+_ADDRESS, USUAL_PORT = "127.0.0.1", 8642
 _TYPES = {
     ".html": "text/html",
     ".css": "text/css",
@@ -54,15 +54,26 @@ class _Setup(Guarded):
     def get(self) -> None:
         self.write(
             {
-                "fileId": self._document and self._document.identity,
+                "fileId": self._document.identity if self._document else "",
+                "first": first_example(),
                 "examples": example_bases(),
                 "derivations": example_derivations(),
                 "systems": system_choices(),
                 "key": key(),
+                "proofRules": proof_rules(),
                 "textBytes": TEXT_BYTES,
                 "messageBytes": MESSAGE_BYTES,
             }
         )
+
+
+class _NoFile(Guarded):
+    """For a tab that is left from a server that had one."""
+
+    def get(self) -> None:
+        raise HTTPError(404, reason="the server was started without a file")
+
+    put = get
 
 
 class _File(Guarded):
@@ -79,18 +90,21 @@ class _File(Guarded):
     def put(self) -> None:
         try:
             fields = json.loads(self.request.body)
-            text, version = fields["text"], fields["version"]
+            text, identity, version = fields["text"], fields["id"], fields["version"]
         except (ValueError, TypeError, KeyError, RecursionError):
             raise HTTPError(400) from None
         if not isinstance(text, str):
             raise HTTPError(400)
-        self._reply(lambda: {"version": self._document.save(text, version)})
+        self._reply(lambda: {"version": self._document.save(text, identity, version)})
 
     def _reply(self, work: Callable[[], dict[str, str]]) -> None:
         try:
             self.write(work())
+        except NotSaved as error:
+            self.set_status(409)
+            self.write({"error": error.message, "cause": error.cause})
         except InputError as error:
-            self.set_status(409 if isinstance(error, ChangedOnDisk) else 400)
+            self.set_status(400)
             self.write({"error": error.message})
 
 
@@ -102,7 +116,7 @@ def _application(document: ServedFile | None, pool: Pool) -> Application:
         [
             ("/jobs", Session, {"pool": pool}),
             ("/setup", _Setup, {"document": document}),
-            *([("/file", _File, {"document": document})] if document else []),
+            ("/file", _File, {"document": document}) if document else ("/file", _NoFile),
             ("/(.*)", _Asset, {"assets": assets | {"report.css": stylesheet()}}),
         ],
         websocket_max_message_size=MESSAGE_BYTES,
@@ -111,7 +125,7 @@ def _application(document: ServedFile | None, pool: Pool) -> Application:
 
 def _listen(port: int | None) -> list[socket.socket]:
     try:
-        return bind_sockets(_USUAL_PORT if port is None else port, _ADDRESS)
+        return bind_sockets(USUAL_PORT if port is None else port, _ADDRESS)
     except OSError as error:
         if port is None:
             return _listen(0)

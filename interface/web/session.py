@@ -1,4 +1,4 @@
-"""One tab's connection. A new job replaces the tab's last one of that name."""
+"""One tab's connection, with the jobs that it has under way."""
 
 import asyncio
 import json
@@ -9,33 +9,38 @@ from tornado.websocket import WebSocketClosedError, WebSocketHandler
 from amplia.web.guard import Guarded
 from amplia.web.pool import Pool, WorkerLost
 
-_MOST_JOBS = 12
+_MOST_JOBS = 16
 _POLICY_VIOLATION = 1008
 _LOST = {"kind": "error", "message": "the worker process ended; it may have run out of memory"}
+_BUSY = {"kind": "error", "message": f"this tab has {_MOST_JOBS} jobs under way; wait, or stop"}
 
 
 class Session(Guarded, WebSocketHandler):
-    """Takes `{"job", "id", "inputs"}`; without inputs, the job is only cancelled."""
+    """Takes `{"id", "job", "inputs"}` to start a job, and `{"id"}` when it is no longer wanted."""
 
     def initialize(self, pool: Pool) -> None:
         self._pool = pool
-        self._jobs: dict[str, asyncio.Task[None]] = {}
+        self._jobs: dict[int, asyncio.Task[None]] = {}
 
     def on_message(self, message: str | bytes) -> None:
         try:
             fields = json.loads(message)
-            job, number, inputs = fields["job"], fields["id"], fields.get("inputs")
+            job, number, inputs = fields.get("job", ""), fields["id"], fields.get("inputs")
             is_valid = isinstance(job, str) and isinstance(number, int)
             line = json.dumps(fields).encode()
-        except (ValueError, TypeError, KeyError, RecursionError):
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
             is_valid = False
-        if not is_valid or len({*self._jobs, job}) > _MOST_JOBS:
+        if not is_valid:
             self.close(_POLICY_VIOLATION, "the request is malformed")
             return
-        if running := self._jobs.pop(job, None):
+        if running := self._jobs.pop(number, None):
             running.cancel()
-        if inputs is not None:
-            self._jobs[job] = asyncio.create_task(self._run(job, number, line))
+        if inputs is None:
+            return
+        if len(self._jobs) >= _MOST_JOBS:
+            self.write_message({"id": number, "error": _BUSY})
+        else:
+            self._jobs[number] = asyncio.create_task(self._run(job, number, line))
 
     def on_close(self) -> None:
         for running in self._jobs.values():
@@ -46,7 +51,10 @@ class Session(Guarded, WebSocketHandler):
             try:
                 await self._pool.run(job, line, self._send)
             except WorkerLost:
-                await self._send(json.dumps({"id": number, "error": _LOST}).encode())
+                if self._pool.is_closed:
+                    self.close()
+                else:
+                    await self._send(json.dumps({"id": number, "error": _LOST}).encode())
 
     async def _send(self, update: bytes) -> None:
         # Cancelling a job must not cancel a write that tornado has begun.

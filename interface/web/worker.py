@@ -51,7 +51,7 @@ class _Worker:
         while True:
             self._write(b"")
             message = json.loads(self._lines.get())
-            self._run(message["id"], _updates(message["job"], message["inputs"]))
+            self._run(message["id"], _updates(message.get("job", ""), message["inputs"]))
             self._finished += 1
 
     def _listen(self) -> None:

@@ -81,11 +81,14 @@ def test_no_other_file_is_read(server):
 
 def test_a_save_keeps_line_ends_and_a_refused_one_changes_nothing(server):
     server.path.write_bytes(b"a => b\r\n")
-    version = json.loads(fetch(server, "/file")[1])["version"]
-    good = {"text": "a => c\n", "version": version}
+    opened = json.loads(fetch(server, "/file")[1])
+    good = {"text": "a => c\n", "id": opened["id"], "version": opened["version"]}
     for status, body, headers in [
         (403, good, {"Origin": "http://other.test"}),
         (409, good | {"version": "older"}, {}),
+        (409, good | {"version": None}, {}),
+        (409, good | {"id": "another"}, {}),
+        (400, {"text": good["text"], "version": good["version"]}, {}),
         (400, good | {"text": "#" * (TEXT_BYTES + 1)}, {}),
         (400, good | {"text": "\ud800"}, {}),
         (400, good | {"text": 1}, {}),

@@ -28,6 +28,32 @@ _SIGNS = {
     "A | B": "A or B, or both",
     "true => B": "normally B, whatever the case",
 }
+_OTHER_SIGNS = {
+    "(B|A)": "InfOCF and TweetyProject: if A, then normally B",
+    "A,B": "InfOCF: A and B",
+    "A;B": "InfOCF: A or B, or both",
+    "Top Bottom": "InfOCF: true, and false",
+    "(Bottom|A)": "InfOCF: never A",
+    "(B|A)[0.9]": "TweetyProject: the probability of B, given A, is exactly 0.9",
+    "A ~> B": "Cape Town: if A, then normally B. There A => B means always B",
+    "&& ||": "Cape Town and TweetyProject: and, or",
+    "+ -": "Cape Town and TweetyProject: true, and false",
+}
+_RULES = {
+    "PREMISE": ("a rule of the base", ""),
+    "REF": ("reflexivity", "`A => A` always holds"),
+    "SUP": ("supraclassicality", "`A => B` holds where A implies B"),
+    "LLE": ("left logical equivalence", "`A => C` gives `B => C`, where A and B are equivalent"),
+    "RW": ("right weakening", "`A => B` gives `A => C`, where B implies C"),
+    "S": ("conditionalisation", "`A & B => C` gives `A => (B -> C)`"),
+    "VCM": ("very cautious monotony", "`A => B & C` gives `A & B => C`"),
+    "XOR": ("exclusive or", "`A => C` and `B => C` give `A | B => C`, where A excludes B"),
+    "WAND": ("weak and", "`A => B` and `A & !C => false` give `A => B & C`"),
+    "AND": ("and, in P but not in O", "`A => B` and `A => C` give `A => B & C`"),
+    "CC": ("cautious cut, in P but not in O", "`A => B` and `A & B => C` give `A => C`"),
+    "CM": ("cautious monotony, in P but not in O", "`A => B` and `A => C` give `A & B => C`"),
+    "OR": ("or, in P but not in O", "`A => C` and `B => C` give `A | B => C`"),
+}
 
 
 def system_character(system: str) -> str:
@@ -72,13 +98,31 @@ def _words(answers: Sequence[AnswerView] | None) -> str:
     return terms((_badge(kind, word), meaning) for word, (kind, meaning) in entries.items())
 
 
+def _signs(signs: dict[str, str]) -> str:
+    return terms((formula(sign), meaning) for sign, meaning in signs.items())
+
+
+def proof_rules() -> str:
+    """The rules that the steps of a proof cite: each one's name, and what it gives."""
+
+    def entry(name: str, schema: str) -> str:
+        pieces = enumerate(schema.split("`"))
+        told = "".join(formula(piece) if index % 2 else piece for index, piece in pieces)
+        return f"{name}: {told}" if told else name
+
+    return terms((rule, entry(*texts)) for rule, texts in _RULES.items())
+
+
 def key(answers: Sequence[AnswerView] | None = None, systems: Iterable[str] = SYSTEMS) -> str:
-    """The words that these answers use, or else all; the systems; and the signs."""
-    described = ((title_of(n), text) for n in systems if (text := system_class(n).description))
+    """The words that these answers use, or else all; the systems; the signs; and the rules."""
+    described = ((title_of(name), system_class(name).description) for name in systems)
     parts = {
         "The answers": _words(answers),
-        "The systems": terms(described),
-        "The signs": terms((formula(sign), meaning) for sign, meaning in _SIGNS.items()),
+        "The systems": terms(entry for entry in described if entry[1]),
+        "The signs": _signs(_SIGNS),
+        "The rules in proofs": proof_rules(),
     }
+    if answers is None:
+        parts["The signs of other tools"] = _signs(_OTHER_SIGNS)
     inside = "".join(f"<div><h3>{title}</h3>{html}</div>" for title, html in parts.items())
     return f'<div class="key">{inside}</div>'

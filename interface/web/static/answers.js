@@ -11,8 +11,9 @@ import { baseInputs, state, update } from "./state.js";
 const GATHERING = 50;
 
 const matrix = byId("matrix");
-const overviews = new Map();
-let gathered = [];
+const rows = new Map(); // The last update of each row of the table that is shown.
+let hasTable = false;
+const gathered = [];
 let timer = null;
 
 export const tableInputs = () => ({
@@ -23,56 +24,80 @@ export const tableInputs = () => ({
 
 const job = new Job("answers", {
   region: byId("answers"),
-  inputs: () => (state.tab === "answers" ? tableInputs() : null),
-  stale() {
-    discard();
-    if (state.tab === "answers") showDetailOf("pending");
+  inputs() {
+    const finished = [...rows.values()].filter(({ pending }) => !pending.length);
+    const inputs = { ...tableInputs(), finished_rows: finished.map(({ id }) => id) };
+    return hasTable || state.tab === "answers" ? inputs : null;
   },
+  stale: forget,
+  stopped: () => hasTable && paint(),
   update(reply) {
     gathered.push(reply);
     if (reply.end) paint();
     else timer ??= setTimeout(paint, GATHERING);
   },
   clear() {
-    discard();
+    forget();
     byId("warnings").replaceChildren();
     for (const cell of matrix.querySelectorAll("td"))
       cell.replaceWith(make("td", { className: "no" }));
     markChanges();
-    showDetailOf(null);
+    showDetailOf("answers", null);
   },
 });
 follow(job, "base", "queries");
 
-function discard() {
+function takeGathered() {
   clearTimeout(timer);
   timer = null;
-  gathered = [];
+  return gathered.splice(0);
+}
+
+function forget() {
+  takeGathered();
+  rows.clear();
+  hasTable = false;
 }
 
 function paint() {
   const focused = matrix.contains(document.activeElement) && document.activeElement.id;
-  const rows = new Map();
+  const news = new Map();
   let warnings = null;
-  for (const reply of gathered) {
-    if (reply.problems) {
+  for (const reply of takeGathered()) {
+    if (reply.problems && !hasTable) {
       matrix.innerHTML = reply.html || "<p>Type a query, such as <code>bird =&gt; fly</code>.</p>";
       queryEditor.report(reply.problems);
-      overviews.clear();
+      warnings = "";
+      hasTable = true;
       job.current();
     }
-    if (reply.row) rows.set(reply.row.id, reply.row);
-    warnings = reply.warnings ?? warnings;
+    if (reply.row) news.set(reply.row.id, reply.row);
+    warnings = reply.warnings || warnings;
   }
-  discard();
-  for (const { id, html, overview } of rows.values()) {
-    matrix.querySelector("tbody").rows[id].outerHTML = html;
-    overviews.set(id, overview);
-  }
+  news.forEach(paintRow);
   if (warnings !== null) byId("warnings").innerHTML = warnings;
   if (focused) byId(focused)?.focus();
   markChanges();
   showSelection();
+}
+
+/** After Resume, a row is found again from its start. Until it catches up, it only fills gaps. */
+function paintRow(row) {
+  const [shown, before] = [matrix.querySelector("tbody").rows[row.id], rows.get(row.id)];
+  if (!before || row.pending.every((each) => before.pending.includes(each))) {
+    shown.outerHTML = row.html;
+    rows.set(row.id, row);
+    return;
+  }
+  const fresh = make("tbody", { innerHTML: row.html });
+  for (const cell of shown.querySelectorAll("td[data-verdict=unknown]")) {
+    const { system } = cell.dataset;
+    if (row.pending.includes(system)) continue;
+    cell.replaceWith(fresh.querySelector(`td[data-system="${system}"]`));
+    before.badges[system] = row.badges[system];
+    before.pending = before.pending.filter((each) => each !== system);
+    before.overview = null; // It would call this answer unknown.
+  }
 }
 
 function showSelection() {
@@ -82,12 +107,16 @@ function showSelection() {
   );
   const cell = [...(row?.cells ?? [])].find((each) => each.dataset.system === state.cell.system);
   cell?.firstElementChild.setAttribute("aria-current", "true");
-  if (!cell) return showDetailOf(null);
-  if (cell.dataset.verdict === "unknown") return showDetailOf(job.isBusy ? "pending" : null);
-  return showDetailOf({
+  if (!cell) return showDetailOf("answers", null);
+  const { overview, badges } = rows.get(row.sectionRowIndex) ?? {};
+  return showDetailOf("answers", {
     title: row.querySelector("code").innerHTML,
-    inputs: { ...tableInputs(), ...state.cell, worth: cell.dataset.worth },
-    overview: overviews.get(row.sectionRowIndex),
+    question: state.cell,
+    inputs: { ...tableInputs(), worth: cell.dataset.worth },
+    overview,
+    badge: badges?.[state.cell.system],
+    isUnknown: cell.dataset.verdict === "unknown",
+    isSought: job.isBusy,
   });
 }
 
@@ -122,5 +151,5 @@ export function setUpAnswers(systems) {
     const box = make("input", { type: "checkbox", value: name, checked, onchange: choose });
     byId("systems").append(make("label", { title: description }, box, ` ${title}`));
   }
-  return job;
+  return { job, showSelection };
 }

@@ -1,117 +1,150 @@
 // One case: a form with the base's attributes and atoms, and what follows from it.
 
-import { openDetail, showDetailOf } from "./detail.js";
-import { byId, make } from "./dom.js";
+import { openDetail, showDetailOf, withdrawDetail } from "./detail.js";
+import { button, byId, make } from "./dom.js";
 import { Job } from "./job.js";
+import { onReplaced, replaceWork } from "./replacing.js";
 import { follow } from "./sources.js";
-import { baseInputs, bind, state, update } from "./state.js";
+import { baseInputs, bind, edit, state, update } from "./state.js";
+import { BLANK } from "./work.js";
 
-const MOST_FIELDS = 60;
+const MOST_FIELDS = 100;
+const MOST_SUGGESTIONS = 1000;
+const LONGEST_SHORT_NAME = 15;
 
 const content = byId("case").querySelector(".content");
 let fields = [];
 
-const inputs = () => ({
-  ...baseInputs(),
-  values: state.values,
-  given: state.given,
-  system: state.caseSystem,
-});
+const caseInputs = () => ({ values: state.values, given: state.given, system: state.caseSystem });
 
 const job = new Job("case", {
   region: byId("case"),
-  inputs: () => (state.tab === "case" ? inputs() : null),
-  stale: () => state.tab === "case" && showDetailOf("pending"),
+  inputs: () => (state.tab === "case" ? { ...baseInputs(), ...caseInputs() } : null),
+  stale: () => state.tab === "case" && withdrawDetail(),
   update(reply) {
     if (reply.fields && JSON.stringify(reply.fields) !== JSON.stringify(fields)) {
       fields = reply.fields;
       showFields();
+      showLiterals();
     }
     if (reply.html) {
-      content.innerHTML = reply.html;
+      byId("conclusions").innerHTML = reply.html;
+      showTies(reply.open);
       job.current();
       showSelection();
     }
   },
   clear() {
-    content.replaceChildren();
-    showDetailOf(null);
+    byId("conclusions").replaceChildren();
+    showTies([]);
+    showDetailOf("case", null);
   },
 });
 follow(job, "base");
 
 const valueOf = (name) => (Object.hasOwn(state.values, name) ? state.values[name] : "");
+const isBoolean = (values) => String(values) === "true,false";
+/** A search does not mind letter case, accents, or spaces in place of _ and -. */
+const folded = (text) =>
+  text
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f\s_-]/g, "")
+    .toLowerCase();
 
 function showFields() {
-  const filter = byId("filter").value.toLowerCase();
-  const matching = fields.filter(([name]) => name.toLowerCase().includes(filter));
-  const first = new Set(matching.slice(0, MOST_FIELDS));
-  const shown = fields.filter((each) => first.has(each) || valueOf(each[0]));
+  const sought = folded(byId("filter").value);
+  const matching = fields.filter(([name, values]) =>
+    [name, ...(isBoolean(values) ? [] : (values ?? []))].some((word) => folded(word).includes(sought)),
+  );
+  const shown = matching.filter(([name], index) => index < MOST_FIELDS || valueOf(name));
   byId("fields").replaceChildren(...shown.map(field));
-  byId("filter-field").hidden = fields.length <= MOST_FIELDS && !filter;
-  byId("more-fields").hidden = shown.length === fields.length;
-  byId("more-fields").textContent =
-    `${fields.length - shown.length} more are not shown. Find them by name.`;
+  const more = matching.length - shown.length;
+  const none = sought && !matching.length ? "No field has such a name or value." : "";
+  byId("more-fields").textContent = more ? `${more} more are not shown. Find them by name.` : none;
 }
 
 function field([name, values], index) {
+  // A field of the type "number" would give no value at all for a mistake such as 10-12.
   const control = values
-    ? make(
-        "select",
-        {},
-        new Option("unknown", ""),
-        ...values.map((value) => new Option(value, value)),
-      )
-    : make("input", { type: "number", step: "any", placeholder: "unknown" });
+    ? make("select", {}, new Option("unknown", ""), ...values.map((each) => new Option(each, each)))
+    : make("input", { placeholder: "unknown", autocomplete: "off" });
   control.id = `field-${index}`;
   control.value = !values || values.includes(valueOf(name)) ? valueOf(name) : "";
   control.classList.toggle("set", control.value !== "");
   control.oninput = () => {
-    control.classList.toggle("set", control.value !== "");
-    const entries = Object.entries({ ...state.values, [name]: control.value });
-    update({ values: Object.fromEntries(entries.filter(([, value]) => value)) });
+    const value = values ? control.value : control.value.trim();
+    control.classList.toggle("set", value !== "");
+    const entries = Object.entries({ ...state.values, [name]: value });
+    edit("case", { values: Object.fromEntries(entries.filter(([, each]) => each)) });
     job.restart({ typing: !values });
   };
-  return make("div", {}, make("label", { htmlFor: control.id }, name), control);
+  const className = name.length > LONGEST_SHORT_NAME ? "long-name" : "";
+  return make("div", { className }, make("label", { htmlFor: control.id }, name), control);
+}
+
+/** Suggest what may be missed: each atom, its negation, and each value of an attribute. */
+function showLiterals() {
+  const spelt = (name) => (/^[\p{L}_][\p{L}\p{N}\p{M}_]*$/u.test(name) ? name : `"${name}"`);
+  const literals = fields.flatMap(([name, values]) =>
+    isBoolean(values)
+      ? [spelt(name), `!${spelt(name)}`]
+      : (values ?? []).map((value) => `${spelt(name)} = ${spelt(value)}`),
+  );
+  const options = literals.slice(0, MOST_SUGGESTIONS).map((literal) => new Option(literal));
+  byId("literals").replaceChildren(...options);
+}
+
+function showTies(literals) {
+  const buttons = literals.map((literal) =>
+    button(make("code", {}, literal), null, { value: literal, ariaLabel: `Why not ${literal}` }),
+  );
+  byId("ties").replaceChildren(...(buttons.length ? ["See why a tie leaves open", ...buttons] : []));
 }
 
 function showSelection() {
   content.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  const { conclusion } = state;
-  const chosen = [...content.querySelectorAll("button")].find(
-    (each) => each.dataset.conclusion === conclusion,
+  const { conclusion, whyNot } = state;
+  const chosen = [...content.querySelectorAll("button")].find((each) =>
+    whyNot ? each.value === whyNot : each.dataset.conclusion === conclusion,
   );
   chosen?.setAttribute("aria-current", "true");
-  showDetailOf(
-    chosen
-      ? { title: chosen.firstElementChild.innerHTML, inputs: { ...inputs(), conclusion } }
-      : null,
-  );
+  if (!chosen && !whyNot) return showDetailOf("case", null);
+  return showDetailOf("case", {
+    title: whyNot ? make("span", {}, whyNot).innerHTML : chosen.firstElementChild.innerHTML,
+    question: { ...caseInputs(), ...(whyNot ? { why_not: whyNot } : { conclusion }) },
+    inputs: baseInputs(),
+  });
+}
+
+function select(conclusion, whyNot) {
+  update({ conclusion, whyNot });
+  if (job.region.dataset.state !== "current") return;
+  showSelection();
+  openDetail();
 }
 
 content.addEventListener("click", ({ target }) => {
   const chosen = target.closest("button");
-  if (!chosen || job.region.dataset.state !== "current") return;
-  update({ conclusion: chosen.dataset.conclusion });
-  showSelection();
-  openDetail();
+  if (chosen && job.region.dataset.state === "current")
+    select(chosen.dataset.conclusion ?? null, chosen.value);
 });
 
 export function setUpCase(systems) {
   byId("case-system").append(...systems.map(({ name, title }) => new Option(title, name)));
   bind(byId("case-system"), "caseSystem", () => job.restart());
-  bind(byId("given"), "given", () => job.restart({ typing: true }));
+  bind(byId("given"), "given", () => job.restart({ typing: true }), "case");
   byId("filter").oninput = showFields;
-  byId("clear-case").onclick = () => {
-    update({ values: {}, given: "" });
-    showCase();
-    job.restart();
+  byId("clear-case").onclick = () => replaceWork(BLANK.case);
+  byId("why-not-form").onsubmit = (event) => {
+    event.preventDefault();
+    select(null, byId("why-not").value.trim());
   };
-  return job;
-}
-
-/** Put the state's case in the form. */
-export function showCase() {
-  byId("given").value = state.given;
-  showFields();
+  onReplaced(["case"], () => {
+    byId("given").value = state.given;
+    byId("why-not").value = state.whyNot;
+    byId("filter").value = "";
+    showFields();
+    job.restart();
+  });
+  return { job, showSelection };
 }

@@ -45,6 +45,6 @@ export function request(job, inputs, listener) {
   }
   return () => {
     listeners.delete(id);
-    if (socket) send(JSON.stringify({ job, id }));
+    if (socket) send(JSON.stringify({ id }));
   };
 }

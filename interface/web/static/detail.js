@@ -3,16 +3,17 @@
 import { byId } from "./dom.js";
 import { download } from "./downloads.js";
 import { Job } from "./job.js";
-import { baseEditor } from "./sources.js";
+import { baseEditor, follow } from "./sources.js";
 import { bind, state, update } from "./state.js";
 
 const panel = byId("detail");
-let subject = null;
+let subject = null; // What the job is about. It is null from the moment that the base changes.
+let asked = null; // The question whose answer is on the panel, perhaps faded.
 let proof = null;
 let shownOverview = null;
 let isOpening = false;
 
-const inputs = () => subject && { ...subject.inputs, expand: state.expand };
+const inputs = () => subject && { ...subject.inputs, ...subject.question, expand: state.expand };
 
 const job = new Job("explain", {
   region: byId("explain"),
@@ -24,8 +25,9 @@ const job = new Job("explain", {
     byId("certificate").disabled = byId("latex").disabled = true;
   },
   update(reply) {
+    if (reply.reason && proof) return; // Only the proof is being set again.
     if (reply.reason) {
-      byId("detail-badge").innerHTML = reply.badge;
+      byId("detail-badge").innerHTML = subject.badge ?? reply.badge;
       byId("reason").innerHTML = reply.reason;
       byId("proof").textContent = "The proof has not been found yet.";
       job.current();
@@ -46,6 +48,7 @@ const job = new Job("explain", {
     byId("proof").replaceChildren();
   },
 });
+follow({ restart: withdrawDetail }, "base");
 
 function showProof() {
   if (!proof) return;
@@ -57,19 +60,50 @@ function showProof() {
   byId("latex").disabled = false;
 }
 
-/** Show `{inputs, title, overview}`, with HTML in the last two; or null; or "pending". */
-export function showDetailOf(next) {
-  const before = JSON.stringify(subject?.inputs);
-  subject = next === "pending" ? null : next;
-  if (next !== "pending") panel.hidden = !subject;
-  byId("hint").hidden = !panel.hidden;
-  if (subject) {
-    byId("detail-title").innerHTML = subject.title;
-    byId("overview-part").hidden = !subject.overview;
-    if (subject.overview !== shownOverview) byId("overview").innerHTML = subject.overview ?? "";
-    shownOverview = subject.overview;
+/** Fade what is shown, since it may no longer hold. */
+export function withdrawDetail() {
+  subject = null;
+  job.restart();
+}
+
+export function hideDetail() {
+  panel.hidden = true;
+  byId("hint").hidden = false;
+}
+
+/**
+ * Show the answer that is open in a view, or nothing for null. `question` says which answer it is,
+ * and `inputs` has the rest of its request. `title`, `badge` and `overview` are HTML. An answer that
+ * `isUnknown` has no reason yet, and `isSought` if the search for it goes on.
+ */
+export function showDetailOf(view, next) {
+  if (view !== state.tab) return;
+  const question = JSON.stringify(next?.question);
+  const [isSame, before] = [question === asked, subject];
+  asked = question;
+  panel.hidden = !next;
+  byId("hint").hidden = Boolean(next);
+  if (!next) {
+    withdrawDetail();
+    return;
   }
-  if (JSON.stringify(subject?.inputs) !== before) job.restart();
+  byId("detail-title").innerHTML = next.title;
+  if (next.isUnknown) {
+    if (isSame && (subject || next.isSought)) return;
+    withdrawDetail();
+    job.void("This answer has not been found yet, so it has no reason to show.");
+    return;
+  }
+  subject = next;
+  byId("overview-part").hidden = !next.overview;
+  if (next.overview !== shownOverview) byId("overview").innerHTML = next.overview ?? "";
+  shownOverview = next.overview;
+  if (!isSame || !before) {
+    job.restart();
+  } else if (before.inputs.worth !== next.inputs.worth) {
+    byId("detail-badge").innerHTML = next.badge;
+    job.resume();
+  }
 }
 
 /** Take the user to the panel. */
@@ -81,14 +115,14 @@ export function openDetail() {
 
 function close() {
   const opener = document.querySelector("[role=tabpanel]:not([hidden]) [aria-current]");
-  update(state.tab === "case" ? { conclusion: null } : { cell: null });
-  showDetailOf(null);
+  update(state.tab === "case" ? { conclusion: null, whyNot: "" } : { cell: null });
+  showDetailOf(state.tab, null);
   opener?.removeAttribute("aria-current");
   opener?.focus();
 }
 
 export function setUpDetail() {
-  bind(byId("expand"), "expand", () => job.restart());
+  bind(byId("expand"), "expand", () => job.resume());
   for (const radio of byId("styles").querySelectorAll("input")) {
     radio.checked = radio.value === state.style;
     radio.onchange = () => {

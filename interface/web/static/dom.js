@@ -15,4 +15,15 @@ export const button = (label, onclick, properties = {}) =>
 export function notify(message, ...buttons) {
   const parts = [make("span", {}, message), ...buttons, button("Dismiss", () => notify())];
   byId("notice").replaceChildren(...(message ? parts : []));
+  byId("notice").classList.remove("passing");
+}
+
+/** Show a message that holds only until the work changes. */
+export function notifyInPassing(message) {
+  notify(message);
+  byId("notice").classList.add("passing");
+}
+
+export function withdrawPassingNotice() {
+  if (byId("notice").classList.contains("passing")) notify();
 }

@@ -54,6 +54,8 @@ export class Editor {
     const more = listed.length - items.length;
     this.list.replaceChildren(...items, ...(more ? [make("li", {}, `and ${more} more`)] : []));
     this.#draw();
+    const error = problems.find((problem) => isError(problem) && problem.line);
+    if (error && document.activeElement !== this.area) this.#reveal(error.line, error.column);
   }
 
   /** Take back the problems. Their list only fades, so that the page does not jump at each key. */
@@ -93,7 +95,21 @@ export class Editor {
     const offset = start + offsetOf(this.#lines[line - 1] ?? "", column);
     this.area.focus();
     this.area.setSelectionRange(offset, offset);
-    this.#scrollTo(line);
+    this.#reveal(line, column);
+  }
+
+  /** Scroll as far as it takes to bring a place into view, also sideways. */
+  #reveal(line, column = 1) {
+    const { area } = this;
+    const [first, last] = this.#inView();
+    if (line <= first + 1 || line >= last) this.#scrollTo(line);
+    const text = this.#lines[line - 1] ?? "";
+    const before = make("span", {}, text.slice(0, offsetOf(text, column)));
+    this.#backdrop.append(before);
+    const left = before.offsetWidth;
+    const isInView = area.scrollLeft <= left && left < area.scrollLeft + area.clientWidth * 0.8;
+    if (!isInView) area.scrollLeft = left - area.clientWidth / 2;
+    this.#draw();
   }
 
   #scrollTo(line) {

@@ -4,6 +4,7 @@ import { byId } from "./dom.js";
 import { download } from "./downloads.js";
 import { Editor } from "./editor.js";
 import { Job } from "./job.js";
+import { onReplaced, replaceWork } from "./replacing.js";
 import { follow } from "./sources.js";
 import { baseInputs, bind, state, update } from "./state.js";
 import { Symbols } from "./symbols.js";
@@ -45,18 +46,18 @@ follow(job, "base");
 export function setUpExercise(derivations) {
   update({ derivation: state.derivation ?? Object.values(derivations)[0] });
   editor.text = state.derivation;
-  bind(editor.area, "derivation", () => job.restart({ typing: true }));
+  bind(editor.area, "derivation", () => job.restart({ typing: true }), "derivation");
   bind(byId("exercise-system"), "exerciseSystem", () => job.restart());
   bind(byId("against-base"), "againstBase", () => job.restart());
   const menu = byId("derivations");
   menu.append(...Object.keys(derivations).map((name) => new Option(name)));
-  menu.onchange = () => {
-    if (!menu.value) return;
-    // Typed in, so that Undo brings back the user's own.
-    editor.area.select();
-    editor.type(derivations[menu.value]);
-    menu.focus();
-  };
+  menu.onchange = () => menu.value && replaceWork({ derivation: derivations[menu.value] });
+  editor.area.addEventListener("input", () => (menu.value = ""));
+  onReplaced(["derivation"], () => {
+    editor.text = state.derivation;
+    if (derivations[menu.value] !== state.derivation) menu.value = "";
+    job.restart();
+  });
   byId("typeset").onclick = () => download("derivation", inputs());
-  return job;
+  return { job };
 }

@@ -1,123 +1,53 @@
-// Opening examples and files, and saving. Work that is replaced can be brought back.
+// Opening examples and files, and choosing what the page begins with.
 
-import { showCase } from "./case.js";
-import { button, byId, notify } from "./dom.js";
-import { offer } from "./downloads.js";
-import { Job } from "./job.js";
-import { setQueries, showName, showSources } from "./sources.js";
+import { byId, notify } from "./dom.js";
+import { decoded, isDraft } from "./drafts.js";
+import { runOnce } from "./job.js";
+import { onReplaced, replaceWork, setAsideNotice, showParts } from "./replacing.js";
+import { baseOf, fetchFile, reconcile, withOneLineEnd } from "./saving.js";
 import { baseInputs, state, update } from "./state.js";
+import { BLANK, ownParts } from "./work.js";
 
-const BLANK = {
-  name: "base.kb",
-  base: "",
-  syntax: "",
-  block: "",
-  queries: "",
-  version: null,
-  unsaved: false,
-  edited: false,
-  verdicts: {},
-  cell: null,
-  conclusion: null,
-  values: {},
-  given: "",
-};
-const OWN_FILE = "/file";
-
-let textBytes;
-
-/** The server's file, or the result of saving it; on failure, `error` says why. */
-export async function fetchFile(options) {
-  try {
-    const response = await fetch(OWN_FILE, options);
-    return { ...(await response.json()), isChanged: response.status === 409 };
-  } catch {
-    return { error: "the server does not answer" };
-  }
-}
-
-const suggest = new Job("suggest", {
-  inputs: () => (state.queries || !state.base ? null : baseInputs()),
-  update: ({ queries }) => queries && !state.queries && setQueries(queries),
-  clear() {
-    suggest.phase = "idle"; // The editor shows the error.
-  },
-});
-
+/** Begin on another base, with its own queries and no case. */
 function open(work) {
-  const present = Object.fromEntries(Object.keys(BLANK).map((name) => [name, state[name]]));
-  const previous = state.edited ? present : state.previous;
-  update({ ...BLANK, ...work, base: work.base.replace(/\r\n?/g, "\n"), previous });
-  show();
-  if (present.edited) offerPrevious();
-  else notify();
-  suggest.restart();
+  replaceWork({ ...BLANK.queries, ...BLANK.case, ...work }, { then: suggestQueries });
 }
 
-function show() {
-  const isOwn = state.version !== null;
-  byId("save").title = isOwn ? `Overwrite ${state.name}` : `Download as ${state.name}`;
-  byId("examples").querySelector("[value=previous]").hidden = !state.previous;
-  byId("examples").value = "";
-  showCase();
-  showSources();
+function suggestQueries() {
+  const { base } = state;
+  if (state.queries || !base) return;
+  runOnce("suggest", baseInputs(), ({ queries }) => {
+    if (!queries || state.queries || state.base !== base) return;
+    update({ queries });
+    showParts(["queries"]);
+  });
 }
-
-function offerPrevious() {
-  const message = `Your work on ${state.previous.name} was set aside. It is also in the menu of examples.`;
-  notify(
-    message,
-    button("Bring it back", () => open(state.previous)),
-  );
-}
-
-const workOf = ({ name, text, version, syntax, block }) => ({
-  name,
-  base: text,
-  version,
-  syntax,
-  block,
-});
 
 async function openOwnFile() {
   const file = await fetchFile();
   if (file.error) notify(`Nothing was opened: ${file.error}.`);
-  else open({ ...workOf(file), queries: state.version === null ? "" : state.queries });
-}
-
-function tellOfChange(message) {
-  notify(
-    message,
-    button("Download my text", () => offer(state.name, state.base)),
-    button("Load the file from disk", openOwnFile),
-  );
-}
-
-async function save() {
-  const { name, base, version } = state;
-  if (version === null) return offer(name, base);
-  const result = await fetchFile({ method: "PUT", body: JSON.stringify({ text: base, version }) });
-  if (result.isChanged)
-    return tellOfChange(`Not saved: ${name} has changed on disk since it was opened.`);
-  if (result.error) return notify(`Not saved: ${result.error}.`);
-  if (state.version === version) update({ version: result.version, unsaved: state.base !== base });
-  showName();
-  return notify(`Saved ${name}.`);
+  else if (file.id === state.file?.id) replaceWork(baseOf(file));
+  else open(baseOf(file));
 }
 
 /** Call `use` with the name and the text of each file that the user picks. */
-function onPick(input, use) {
+function onPick(input, { textBytes, messageBytes }, use) {
   input.onchange = async () => {
     const [file] = input.files;
     if (!file) return;
     try {
-      if (file.size > textBytes)
-        throw new RangeError(`it is larger than the limit of ${textBytes >> 20} MiB`);
-      use(file.name, new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer()));
+      const tooLarge = new RangeError(`it is larger than the limit of ${textBytes >> 20} MiB`);
+      if (file.size > messageBytes) throw tooLarge;
+      const text = new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
+      if (isDraft(text)) replaceWork(decoded(text).work);
+      else if (file.size > textBytes) throw tooLarge;
+      else use(file.name, withOneLineEnd(text));
     } catch (error) {
-      const cause =
-        error instanceof TypeError ? "it is not UTF-8 text; save it as UTF-8" : error.message;
-      notify(`${file.name} was not opened: ${cause}.`);
+      const causes = {
+        TypeError: "it is not UTF-8 text; save it as UTF-8",
+        SyntaxError: "it is damaged",
+      };
+      notify(`${file.name} was not opened: ${causes[error.name] ?? error.message}.`);
     }
     input.value = "";
   };
@@ -126,12 +56,12 @@ function onPick(input, use) {
 function setUpMenu(examples, file) {
   const choices = new Map([
     ...examples.map((example) => [example.name, [example.name, () => open(example)]]),
-    ["empty", ["An empty base", () => open(BLANK)]],
+    ["empty", ["An empty base", () => open(BLANK.base)]],
     ...(file ? [["file", [`Your file, ${file.name ?? "again"}`, openOwnFile]]] : []),
-    ["previous", ["The work that was set aside", () => state.previous && open(state.previous)]],
   ]);
   const menu = byId("examples");
   menu.append(...[...choices].map(([value, [label]]) => new Option(label, value)));
+  onReplaced(["base"], () => (menu.value = ""));
   menu.onchange = () => {
     const { value } = menu;
     choices.get(value)?.[1]();
@@ -140,31 +70,20 @@ function setUpMenu(examples, file) {
 }
 
 /** Show the first base: what this tab had, or else the server's file, or else an example. */
-export function setUpFiles(setup, file, restored) {
-  textBytes = setup.textBytes;
+export function setUpFiles(setup, file, { from, left }) {
   setUpMenu(setup.examples, file);
-  onPick(byId("open-base"), (name, base) => open({ name, base }));
-  onPick(byId("open-queries"), (_, queries) => setQueries(queries));
-  byId("save").onclick = save;
-  addEventListener("keydown", (event) => {
-    if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
-    event.preventDefault();
-    save();
-  });
+  onPick(byId("open-base"), setup, (name, base) => open({ name, base, own: ["base"] }));
+  onPick(byId("open-queries"), setup, (_, queries) => replaceWork({ queries, own: ["queries"] }));
 
-  const isOwn = state.version !== null;
-  if (!file || file.error) {
-    if (restored) show();
-    else open(setup.examples[0]);
-    if (file) notify(`The file cannot be read: ${file.error}.`);
-  } else if (!isOwn && restored !== "this tab") {
-    open(workOf(file));
-  } else {
-    if (isOwn && !state.unsaved)
-      update({ base: file.text.replace(/\r\n?/g, "\n"), version: file.version });
-    if (isOwn && restored !== "this tab") update({ syntax: file.syntax, block: file.block });
-    show();
-    if (isOwn && state.version !== file.version)
-      tellOfChange(`${file.name} has changed on disk. This is your unsaved text.`);
-  }
+  const isReadable = file && !file.error;
+  const hasFileOpen = isReadable && state.file?.id === file.id;
+  if (hasFileOpen && from !== "this tab") update({ syntax: file.syntax, block: file.block });
+  if (from) showParts(["base", "queries", "case"]);
+  if (hasFileOpen) reconcile(file);
+  else if (isReadable && from !== "this tab") open(baseOf(file));
+  else if (!from) open(setup.first);
+
+  if (file?.error) notify(`The file cannot be read: ${file.error}.`);
+  else if (left && ownParts(left.work).length && !byId("notice").hasChildNodes())
+    notify(...setAsideNotice(left, "The server was started on something else. "));
 }

@@ -5,42 +5,34 @@ import { setUpCase } from "./case.js";
 import { limitMessages } from "./connection.js";
 import { setUpDetail } from "./detail.js";
 import { byId } from "./dom.js";
-import { download } from "./downloads.js";
+import { setUpDownloads } from "./downloads.js";
+import { setUpEarlier } from "./earlier.js";
 import { setUpExercise } from "./exercise.js";
-import { fetchFile, setUpFiles } from "./files.js";
+import { setUpFiles } from "./files.js";
 import { ranksJob } from "./ranks.js";
+import { fetchFile, setUpSaving } from "./saving.js";
 import { restore } from "./state.js";
 import { setUpTabs } from "./tabs.js";
 
-function setUpDownloads(menu) {
-  const close = () => {
-    menu.open = false;
-    menu.firstElementChild.focus();
-  };
-  for (const item of menu.querySelectorAll("button")) {
-    item.onclick = () => {
-      close();
-      download(item.dataset.download, tableInputs());
-    };
-  }
-  menu.onkeydown = ({ key }) => key === "Escape" && close();
-  addEventListener("click", ({ target }) => {
-    if (!menu.contains(target)) menu.open = false;
-  });
-}
-
 const setup = await (await fetch("/setup")).json();
-const file = setup.fileId ? await fetchFile() : null;
-const restored = restore(setup.fileId);
+const [file, restored] = await Promise.all([
+  setup.fileId ? fetchFile() : null,
+  restore(setup.fileId),
+]);
 
 limitMessages(setup.messageBytes);
 byId("key-panel").innerHTML = setup.key;
-setUpDownloads(byId("downloads"));
+byId("proof-rules").innerHTML = setup.proofRules;
+setUpDownloads(tableInputs);
 setUpDetail();
 setUpTabs({
   answers: setUpAnswers(setup.systems),
   case: setUpCase(setup.systems),
   exercise: setUpExercise(setup.derivations),
-  ranks: ranksJob,
+  ranks: { job: ranksJob },
 });
+setUpSaving();
 setUpFiles(setup, file, restored);
+setUpEarlier();
+// Until now, what was typed would have been neither kept nor left in place.
+for (const part of document.querySelectorAll("body > [inert]")) part.inert = false;

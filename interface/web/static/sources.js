@@ -3,7 +3,8 @@
 import { byId } from "./dom.js";
 import { Editor } from "./editor.js";
 import { Job } from "./job.js";
-import { baseInputs, state, update } from "./state.js";
+import { onReplaced } from "./replacing.js";
+import { baseInputs, edit, state, update } from "./state.js";
 import { Symbols } from "./symbols.js";
 
 export const baseEditor = new Editor("base");
@@ -25,25 +26,23 @@ export function showName() {
   document.title = `${state.name} – amplia`;
 }
 
-/** Show the state's base and queries, and start all that depends on them. */
-export function showSources() {
+onReplaced(["base"], () => {
   baseEditor.text = state.base;
-  queryEditor.text = state.queries;
   byId("syntax").value = state.syntax;
   byId("block").value = state.block;
   byId("block-field").hidden = !state.block;
   showName();
   changed("base", false);
-}
+});
 
-export function setQueries(queries) {
-  queryEditor.text = queries;
-  update({ queries: queryEditor.area.value });
+onReplaced(["queries"], () => {
+  queryEditor.text = state.queries;
   changed("queries", false);
-}
+});
 
 const review = new Job("review", {
   inputs: baseInputs,
+  unfinished: "The search for flaws in the rules is unfinished.",
   stale() {
     byId("summary").classList.add("stale");
     baseEditor.withdraw();
@@ -65,7 +64,9 @@ follow(review, "base");
 
 for (const name of ["base", "queries", "syntax", "block"]) {
   byId(name).addEventListener("input", ({ target }) => {
-    update({ [name]: target.value, edited: true, unsaved: state.unsaved || name === "base" });
+    if (name === "base") edit(name, { base: target.value, unsaved: true });
+    else if (name === "queries") edit(name, { queries: target.value });
+    else update({ [name]: target.value });
     showName();
     changed(name === "queries" ? name : "base", true);
   });

@@ -1,75 +1,108 @@
-// All that the user has typed or chosen. Each tab keeps its own, and a new tab takes the latest.
+// All that the user has typed or chosen, kept as this tab's draft.
 
-import { notify } from "./dom.js";
+import { byId, withdrawPassingNotice } from "./dom.js";
+import { claim, newId, remove, store, stored, tried } from "./drafts.js";
+import { migrate } from "./migration.js";
+import { BLANK, isWithin, ownParts, pick } from "./work.js";
+
+const TAB_KEY = "amplia-tab";
+// After a reload, the page before may hold its draft for a moment longer.
+const HANDOVER = 500;
 
 export const state = {
-  name: "base.kb",
-  base: "",
-  syntax: "",
-  block: "",
-  queries: "",
-  version: null, // Set while the base is the server's file: the version that it was read at.
-  unsaved: false,
-  edited: false, // Whether opening something else would lose work.
-  previous: null, // The work that was last replaced.
-  verdicts: {}, // What changed verdicts are compared with.
+  ...pick({}, Object.keys(BLANK)),
+  derivation: null,
   systems: null,
   tab: "answers",
-  cell: null,
-  conclusion: null,
   style: "steps",
   expand: false,
-  values: {},
-  given: "",
   caseSystem: "w",
-  derivation: null,
   exerciseSystem: "",
   againstBase: false,
 };
 
-let key;
+const draft = { time: Date.now(), served: "", work: state };
+let id = null;
 let isKept = true;
 
-/** Load the stored state, and say whose it was: "this tab", "another tab" or null. */
-export function restore(fileId) {
-  key = `amplia:${fileId ?? ""}`;
-  addEventListener("beforeunload", (event) => {
-    if (!isKept && state.edited) event.preventDefault();
-  });
-  try {
-    const own = sessionStorage.getItem(key);
-    const stored = own ?? localStorage.getItem(key);
-    Object.assign(state, JSON.parse(stored));
-    return own ? "this tab" : stored && "another tab";
-  } catch {
-    return null;
-  }
+/**
+ * Load this tab's draft, or else the latest for the server's file; one that is open elsewhere is
+ * copied. Give `from`, which is "this tab", "another tab" or null, and `left`: this tab's draft for
+ * another file, if the server has been started on a new one.
+ */
+export async function restore(served) {
+  const ownId = migrate(served) ?? tried(() => sessionStorage.getItem(TAB_KEY));
+  const drafts = await stored();
+  const own = drafts.find((each) => each.id === ownId);
+  const found = [own, ...drafts].find((each) => each?.served === served);
+  const isFree = found && (await claim(found.id, found === own ? HANDOVER : 0));
+  id = isFree ? found.id : newId();
+  if (!isFree) await claim(id);
+  Object.assign(draft, { served, time: found?.time ?? draft.time });
+  Object.assign(state, found?.work);
+  tried(() => sessionStorage.setItem(TAB_KEY, id));
+  return { from: found ? (found === own ? "this tab" : "another tab") : null, left: own !== found && own };
 }
 
-export function update(changes) {
+/** The drafts of other tabs, open or closed, and the work that was set aside. */
+export async function otherDrafts() {
+  const kept = [];
+  for (const each of await stored()) {
+    if (each.id === id) continue;
+    const isEmpty = !ownParts(each.work).length;
+    const repeats = (other) => !other.isOpen && isSame(each, other);
+    if (!each.isOpen && (isEmpty || kept.some(repeats))) remove(each.id);
+    else if (!isEmpty) kept.push(each);
+  }
+  return kept;
+}
+
+const isSame = (one, other) =>
+  one.served === other.served &&
+  one.work.name === other.work.name &&
+  one.work.base === other.work.base &&
+  isWithin(one.work, other.work);
+
+/** Change the state, and say whether the browser has kept it. */
+export function update(changes = {}) {
   Object.assign(state, changes);
-  const text = JSON.stringify(state);
-  try {
-    sessionStorage.setItem(key, text);
-    isKept = true;
-  } catch {
-    if (isKept)
-      notify("The browser cannot keep this work across a reload. Save it before you leave.");
-    isKept = false;
-  }
-  try {
-    localStorage.setItem(key, text);
-  } catch {
-    // Only new tabs go without.
-  }
+  isKept = store(id, draft);
+  byId("unkept").hidden = isKept;
+  return isKept;
 }
 
-/** Keep a form control and a part of the state equal. */
-export function bind(control, name, changed) {
+/** The same for a change to the work itself, as against a choice of what to look at. */
+export function revise(changes) {
+  draft.time = Date.now();
+  withdrawPassingNotice();
+  return update(changes);
+}
+
+/** The same for what the user types into one part. */
+export const edit = (part, changes) =>
+  revise({ ...changes, own: [...new Set([...state.own, part])] });
+
+/** Store work in the list of earlier work. Give it as the list has it, or null if it has no room. */
+export function setAside(work) {
+  const aside = { time: Date.now(), served: null, work };
+  const asideId = newId();
+  return store(asideId, aside) ? { ...aside, id: asideId } : null;
+}
+
+/** Give up the room that this tab's draft takes, until the next update. */
+export const makeRoom = () => remove(id);
+
+addEventListener("beforeunload", (event) => {
+  if (!isKept && ownParts(state).length) event.preventDefault();
+});
+
+/** Keep a form control and a field of the state equal. `part` is the part that it is text of. */
+export function bind(control, name, changed, part = null) {
   const property = control.type === "checkbox" ? "checked" : "value";
   control[property] = state[name];
   control.addEventListener("input", () => {
-    update({ [name]: control[property] });
+    if (part) edit(part, { [name]: control[property] });
+    else update({ [name]: control[property] });
     changed();
   });
 }

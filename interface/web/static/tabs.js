@@ -1,7 +1,8 @@
-// The views. Only the one that is shown has work done for it.
+// The views. Work begins only for the one that is shown, and each keeps what it has found.
 
-import { showDetailOf } from "./detail.js";
+import { hideDetail } from "./detail.js";
 import { byId } from "./dom.js";
+import { showStatus } from "./job.js";
 import { state, update } from "./state.js";
 
 const tabs = [...document.querySelectorAll("[role=tab]")];
@@ -15,17 +16,18 @@ function show() {
   }
 }
 
-/** `jobs` has the job of each view. */
-export function setUpTabs(jobs) {
+/** `views` has each view's `job`, and any `showSelection` that opens its reason again. */
+export function setUpTabs(views) {
   const choose = (tab) => {
-    const left = state.tab;
     tab.focus();
-    if (nameOf(tab) === left) return;
+    if (nameOf(tab) === state.tab) return;
     update({ tab: nameOf(tab) });
     show();
-    showDetailOf(null);
-    jobs[left]?.restart();
-    jobs[state.tab]?.restart();
+    hideDetail();
+    const { job, showSelection } = views[state.tab] ?? {};
+    if (job?.phase === "unneeded") job.restart();
+    else if (job?.region.dataset.state === "current") showSelection?.();
+    showStatus();
   };
   tabs.forEach((tab, index) => {
     tab.onclick = () => choose(tab);
