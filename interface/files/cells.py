@@ -1,9 +1,10 @@
-"""What the text of a cell stands for: a name, a number, yes or no, or nothing."""
+"""What the text of a cell stands for: a name, a number, a date, yes or no, or nothing."""
 
 import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from datetime import date
 from functools import lru_cache
 
 from amplia.logic import limits
@@ -23,6 +24,31 @@ _NUMBER = re.compile(
 _PLAIN = re.compile(r"-?(?:0\.[0-9]{1,30}|[0-9]{1,15}(?:\.(?:[0-9]{1,2}|[0-9]{4,30}))?)")
 _OTHER_MARK = {".": ",", ",": "."}
 _LONGEST_EXPONENT = 400
+_MEASURE = re.compile(r"([^a-zA-Z]*[0-9](?:[eE][-+]?[0-9]+)?) ?((?:[^\W\d_]|°)[^\s,;]{0,15})")
+_MONTHS = ["january", "february", "march", "april", "may", "june", "july", "august", "september"]
+_MONTHS += ["october", "november", "december"]
+_TIME = r"(?:[t ,]+[0-9]{1,2}:[0-9]{2}(?::[0-9.]+)? ?(?:[ap]m|z|utc|[-+][0-9:]+)?)?"
+_YEAR = r"(?P<year>[0-9]{4}|[0-9]{2})"
+_DATES = [
+    re.compile(form + _TIME)
+    for form in (
+        r"(?P<year>[0-9]{4})([-/.])(?P<month>[0-9]{1,2})\2(?P<day>[0-9]{1,2})",
+        r"(?P<day>[0-9]{1,2})\. ?(?P<month>[0-9]{1,2})\. ?(?P<year>[0-9]{4})",
+        r"(?P<day>[0-9]{2})\.(?P<month>[0-9]{2})\.(?P<year>[0-9]{2})",
+        r"(?P<day>[0-9]{1,2})\.?[- ](?P<month>[a-z]{3,9})\.?,?[- ]" + _YEAR,
+        r"(?P<month>[a-z]{3,9})\.? (?P<day>[0-9]{1,2}),? " + _YEAR,
+        r"(?P<day>[0-9]{1,2})(?P<either>[-/])(?P<month>[0-9]{1,2})(?P=either)" + _YEAR,
+    )
+]
+_LONGEST_DATE = 50
+
+
+def cell_text(cell: object) -> str:
+    """A cell as a CSV file would spell it."""
+    if isinstance(cell, float):
+        # One missing cell makes pandas hold a column of whole numbers as floats.
+        return "" if math.isnan(cell) else str(float(cell)).removesuffix(".0")
+    return "" if cell is None else str(cell).strip()
 
 
 @lru_cache(maxsize=2**12)
@@ -97,6 +123,45 @@ def as_float(cell: str, mark: str) -> float | None:
         return above / below
     except OverflowError:
         return math.inf if above > 0 else -math.inf
+
+
+def measure(cell: str) -> tuple[str, str] | None:
+    """The number and the unit of a cell such as `36.7 mm`."""
+    found = (
+        _MEASURE.fullmatch(" ".join(cell.split())) if len(cell) <= limits.NUMBER_LENGTH else None
+    )
+    if found is None or looks_numeric(cell) or not looks_numeric(found[1]):
+        return None
+    return found[1], found[2]
+
+
+def unit_key(unit: str) -> str:
+    """What is left of a unit when a plural is ignored."""
+    return unit.casefold().removesuffix("s") if len(unit) > 3 else unit.casefold()
+
+
+def days(cell: str) -> tuple[int | None, int | None]:
+    """The ordinal of a date if days come before months, and if months do; None for no date.
+
+    The two differ only in cells like `01/02/2024`. A time of day is ignored.
+    """
+    text = name_key(cell) if len(cell) <= _LONGEST_DATE else ""
+    found = next(filter(None, (form.fullmatch(text) for form in _DATES)), None)
+    if found is None:
+        return None, None
+    year, month, day = found["year"], found["month"], found["day"]
+    first = _ordinal(year, month, day)
+    return first, _ordinal(year, day, month) if "either" in found.re.groupindex else first
+
+
+def _ordinal(year: str, month: str, day: str) -> int | None:
+    named = (str(number) for number, name in enumerate(_MONTHS, 1) if name.startswith(month))
+    # Years of two digits run from 1969 to 2068, as in POSIX.
+    full = int(year) if len(year) > 2 else 1969 + (int(year) - 69) % 100
+    try:
+        return date(full, int(next(named, month)), int(day)).toordinal()
+    except ValueError:
+        return None
 
 
 def _match(cell: str) -> re.Match[str] | None:

@@ -1,13 +1,13 @@
-"""The layout of CSV text as spreadsheets save it: separator, header, rows and places of cells."""
+"""Tables as spreadsheets hold and save them: the header, the rows below it, and places of cells."""
 
 import csv
-import io
 import re
+from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from amplia.files.cells import looks_numeric, name_key, word_key
 from amplia.logic import limits
@@ -17,44 +17,51 @@ from amplia.logic.errors import InputError, Place
 Progress = Callable[[int], None]
 """Is told by how many percent the work has advanced."""
 
+SAMPLE_ROWS, _SAMPLE_CHARACTERS = 1_000, 2**20
+"""How much of a table decides its separator and its header."""
+BATCH_ROWS = 500
 _SEPARATORS = ",;\t|"
-# How much of the text decides the separator and the header.
-_SAMPLE_ROWS, _SAMPLE_CHARACTERS = 1_000, 2**20
-_BLOCK_CHARACTERS = 2**18
 # Some programs leave off a row's last cells where they are empty.
 _MOST_OMITTED = 20
 
 
 class SheetRow(NamedTuple):
-    """The trimmed cells of a row up to its last filled one, and the line on which it starts."""
+    """The trimmed cells of a row, and the line on which it starts."""
 
     cells: list[str]
     line: int
 
 
-class Sheet:
-    """Rows above the header are titles. Below it, blank rows and repeats of it are left out.
+class Batch(NamedTuple):
+    """Some rows, as the untrimmed cells of each column, and the line on which each row starts."""
+
+    columns: list[tuple[str, ...]]
+    lines: Sequence[int]
+    text: str = ""
+    """In a CSV file, the text of the rows, which starts on `first_line`."""
+    first_line: int = 0
+
+
+class Sheet(ABC):
+    """Rows above the header are titles. Below it, blank lines and repeats of it are left out.
 
     The header is the first row that spans the table. A row with one of the `expected` names is
     preferred.
     """
 
-    def __init__(self, text: str, source: str, expected: Sequence[str] = ()) -> None:
-        self._text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-        self._source = source
-        names = set(map(word_key, expected))
-        samples = {separator: self._sample(separator) for separator in _SEPARATORS}
-        self.separator = max(samples, key=lambda separator: _regularity(samples[separator]))
-        sample = samples[self.separator]
+    separator = ","
+
+    def __init__(self, source: str, sample: list[SheetRow], expected: Sequence[str]) -> None:
+        self.source = source
         if not sample:
             raise self.error("the file is empty", 1)
+        names = set(map(word_key, expected))
         rows = [SheetRow(_filled(row.cells), row.line) for row in sample]
         self.header = _header(rows, names) if any(_regularity(sample)) else rows[0]
-        titles = [row for row in rows if row.line < self.header.line]
         self.notes = [
             f"line {row.line} was left out as a title"
-            for row in titles
-            if len(row.cells) >= len(self.header.cells)
+            for row in rows
+            if row.line < self.header.line and len(row.cells) >= len(self.header.cells)
         ]
         if len(self.header.cells) > limits.TABLE_COLUMNS:
             message = f"the header is past the limit of {limits.TABLE_COLUMNS:,} columns"
@@ -63,73 +70,149 @@ class Sheet:
             message = "this looks like data; add a first row that names the columns"
             raise self.error(message, self.header.line)
 
-    def error(self, message: str, line: int, column: int = 0) -> InputError:
-        """An error that points at a cell of the row that starts on this line."""
+    @abstractmethod
+    def error(
+        self, message: str, line: int, column: int = 0, batch: Batch | None = None
+    ) -> InputError:
+        """An error at a cell of the row that starts on this line, of a batch or else at the top."""
+
+    @abstractmethod
+    def batches(self) -> Iterator[Batch]:
+        """The rows below the header. They can be read once."""
+
+    def _batch(
+        self, rows: list[list[str]], lines: Sequence[int], text: str = "", first_line: int = 0
+    ) -> Batch:
+        """Most batches have only whole rows of data, and are never gone through row by row."""
+        check_time()
+        keys, batch = list(map(name_key, self.header.cells)), Batch([], lines, text, first_line)
+        if set(map(len, rows)) == {len(keys)}:
+            columns = list(zip(*rows, strict=True))
+            named = keys.index(max(keys, key=len))
+            if keys[named] not in name_key.__wrapped__(" ".join(set(columns[named]))):
+                return batch._replace(columns=columns)
+        kept = [
+            (cells, line)
+            for cells, line in zip(rows, lines, strict=True)
+            if cells and self._is_row(cells, keys, line, batch)
+        ]
+        columns = list(zip(*(cells for cells, _ in kept), strict=True)) or [()] * len(keys)
+        return batch._replace(columns=columns, lines=[line for _, line in kept])
+
+    def _is_row(self, cells: list[str], keys: list[str], line: int, batch: Batch) -> bool:
+        """Whether it is no repeat of the header. It is made as wide as the header."""
+        width = len(keys)
+        if "".join(cells[width:]).strip():
+            raise self.error(self._too_wide(), line, width, batch)
+        if 1 < len(cells) < width - _MOST_OMITTED and "".join(cells).strip():
+            message = f"this row has {len(cells)} cells and the header {width}"
+            raise self.error(message, line, 0, batch)
+        cells[width:] = [""] * (width - len(cells))
+        return name_key(cells[0]) != keys[0] or list(map(name_key, cells)) != keys
+
+    def _too_wide(self) -> str:
+        return f"this row has more cells than the header's {len(self.header.cells)}"
+
+
+class CsvSheet(Sheet):
+    """CSV text, which comes as `blocks` of lines. Only the lines of one batch are held."""
+
+    def __init__(self, source: str, blocks: Iterator[list[str]], expected: Sequence[str]) -> None:
+        csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_LENGTH))
+        self._blocks, self._held = blocks, list[str]()
+        length = 0
+        for block in blocks:
+            self._held += block
+            length += sum(map(len, block))
+            if len(self._held) > 2 * SAMPLE_ROWS or length > _SAMPLE_CHARACTERS:
+                break
+        self._top = Batch([], [], "".join(self._held), 1)
+        samples = {separator: _sample(self._held, separator) for separator in _SEPARATORS}
+        self.separator = max(samples, key=lambda separator: _regularity(samples[separator]))
+        super().__init__(source, samples[self.separator], expected)
+
+    def error(
+        self, message: str, line: int, column: int = 0, batch: Batch | None = None
+    ) -> InputError:
+        *_, text, first_line = batch or self._top
         offset = 0
-        for _ in range(line - 1):
-            offset = self._text.index("\n", offset) + 1
+        for _ in range(line - first_line):
+            offset = text.index("\n", offset) + 1
         separator = re.escape(self.separator)
         cell = re.compile(rf'(?: *"[^"]*(?:""[^"]*)*")?[^{separator}\n]*{separator}?')
         for _ in range(column):
-            if passed := cell.match(self._text, offset):
+            if passed := cell.match(text, offset):
                 offset = passed.end()
-        return InputError(message, Place.at(self._source, self._text, offset))
+        at = Place.at(self.source, text, offset)
+        return InputError(
+            message, Place(at.source, at.line + first_line - 1, at.column, at.line_text)
+        )
 
-    def rows(self, progress: Progress | None = None) -> Iterator[tuple[list[str], int]]:
-        """Each row below the header, as wide as it and untrimmed, with its line."""
-        keys = list(map(name_key, self.header.cells))
-        width, first = len(keys), keys[0]
-        lines = islice(chain.from_iterable(self._blocks(progress)), self.header.line - 1, None)
-        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
-        following = self.header.line
+    def batches(self) -> Iterator[Batch]:
+        held, line = self._held, self.header.line
+        del held[: line - 1]
+
+        def holding(block: list[str]) -> list[str]:
+            held.extend(block)
+            return block
+
+        lines = chain(list(held), chain.from_iterable(map(holding, self._blocks)))
+        reader = _reader(lines, self.separator, strict=True)
+        while True:
+            try:
+                rows = list(islice(reader, BATCH_ROWS))
+            except csv.Error:
+                self._with_lines(held, line)  # This raises at the row that is at fault.
+                raise
+            if not rows:
+                return
+            count = self.header.line + reader.line_num - line
+            own, starts = held[:count], list(range(line, line + count))
+            del held[:count]
+            if count > len(rows) or min(map(len, rows)) == 1:
+                rows, starts = self._with_lines(own, line)
+            yield self._batch(rows, starts, "".join(own), line)
+            line += count
+
+    def _with_lines(self, lines: list[str], first: int) -> tuple[list[list[str]], list[int]]:
+        """The rows of these lines, but for blank lines, and the line on which each starts."""
+        reader, rows, starts, done = _reader(lines, self.separator, strict=True), [], [], 0
         try:
             for cells in reader:
-                line, following = following, self.header.line + reader.line_num
-                if not "".join(cells).strip():
-                    continue
-                if len(cells) != width:
-                    self._fit(cells, line)
-                if name_key(cells[0]) != first or list(map(name_key, cells)) != keys:
-                    yield cells, line
+                if len(cells) > 1 or lines[done].strip():
+                    rows.append(cells)
+                    starts.append(first + done)
+                done = reader.line_num
         except csv.Error as error:
-            raise self.error(f"check the quotation marks in this row: {error}", following) from None
+            cause = f"check the quotation marks in this row: {error}"
+            if "field limit" in cause:
+                cause = f"a cell is longer than the limit of {limits.CELL_LENGTH:,} characters"
+                cause += ", or a quotation mark is not closed" if reader.line_num > done + 1 else ""
+            batch = Batch([], [], lines[done], first + done)
+            raise self.error(cause, first + done, 0, batch) from None
+        return rows, starts
 
-    def _fit(self, cells: list[str], line: int) -> None:
-        width = len(self.header.cells)
-        if "".join(cells[width:]).strip():
-            raise self.error(
-                f"this row has more cells than the header's {width}; a decimal comma, or a "
-                f"name with {self.separator!r} in it, needs quotation marks",
-                line,
-                width,
-            )
-        if 1 < len(cells) < width - _MOST_OMITTED:
-            raise self.error(f"this row has {len(cells)} cells and the header {width}", line)
-        cells[width:] = [""] * (width - len(cells))
+    def _too_wide(self) -> str:
+        return (
+            f"{super()._too_wide()}; a decimal comma, or a name with {self.separator!r} in it, "
+            "needs quotation marks"
+        )
 
-    def _blocks(self, progress: Progress | None) -> Iterator[io.StringIO]:
-        start, size = 0, len(self._text)
-        while start < size:
-            check_time()
-            end = self._text.find("\n", start + _BLOCK_CHARACTERS) + 1 or size
-            yield io.StringIO(self._text[start:end])
-            if progress:
-                progress(100 * end // size - 100 * start // size)
-            start = end
 
-    def _sample(self, separator: str) -> list[SheetRow]:
-        stream = io.StringIO(self._text[:_SAMPLE_CHARACTERS])
-        reader = csv.reader(stream, delimiter=separator, skipinitialspace=True)
-        rows: list[SheetRow] = []
-        line = 1
-        with suppress(csv.Error):
-            for cells in reader:
-                if "".join(cells).strip():
-                    rows.append(SheetRow([cell.strip() for cell in cells], line))
-                line = reader.line_num + 1
-                if len(rows) == _SAMPLE_ROWS:
-                    break
-        return rows
+def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _sample(lines: list[str], separator: str) -> list[SheetRow]:
+    reader, rows, line = _reader(lines, separator), list[SheetRow](), 1
+    with suppress(csv.Error):
+        for cells in reader:
+            if "".join(cells).strip():
+                rows.append(SheetRow([cell.strip() for cell in cells], line))
+            line = reader.line_num + 1
+            if len(rows) == SAMPLE_ROWS:
+                break
+    return rows
 
 
 def _filled(cells: list[str]) -> list[str]:

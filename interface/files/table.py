@@ -1,47 +1,85 @@
-"""The one reader of tables: a CSV file, standard input, a DataFrame or a list of dicts."""
+"""The one reader of tables: CSV, workbooks, Parquet, DataFrames, and dicts or lists of cells."""
 
+import io
 import os
 from array import array
-from collections import defaultdict
+from bisect import bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from fractions import Fraction
-from itertools import count, islice
-from typing import Any
+from itertools import compress, count
+from types import NoneType
+from typing import Any, NamedTuple
 
-from amplia.files.cells import (
-    as_float,
-    decimal_marks,
-    is_missing,
-    looks_numeric,
-    name_key,
-    ratio,
-    word_key,
-)
-from amplia.files.frames import Frame, cell_text, named_columns
+from amplia.files import cells as texts
+from amplia.files.cells import cell_text, is_missing, looks_numeric, name_key, word_key
+from amplia.files.frames import Frame, NamedColumns, PolarsFrame, named_columns, parquet_columns
 from amplia.files.output import PathLike
-from amplia.files.sheet import Progress, Sheet
-from amplia.files.text import read_text, source_name
+from amplia.files.sheet import Batch, CsvSheet, Progress, Sheet
+from amplia.files.text import check_size, line_blocks, opened, source_name
 from amplia.logic import limits
 from amplia.logic.concurrency import cached
 from amplia.logic.errors import InputError
+from amplia.logic.language.comparisons import Day
 
-_BATCH_ROWS = 500
 _TOTALS = ("total", "totals", "sum", "grand total")
 _NO_NUMBER = ("-", "–", "—", ".", "none", "unknown", "missing")
+_WORKBOOK_MARKS, _PARQUET_MARK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), b"PAR1\x15"
+_CHUNK_CELLS = 2**19
+# So many of the last rows stay in one chunk, where totals and footnotes are looked for.
+_LONGEST_FOOTER = 100
+
+
+class Origin:
+    """Where the cells of a table stand, and what they have shown of how they are written.
+
+    Columns refer to this and not to their table, so that a chunk is freed as soon as it is dropped.
+    """
+
+    def __init__(self, source: str, headings: list[str], sheet: Sheet | None) -> None:
+        self.source, self.headings, self.sheet = source, headings, sheet
+        self.separator = sheet.separator if sheet else ","
+        self.lines = array("i")
+        self.batches: list[Batch] = []
+        self.values: list[list[str]] = [[] for _ in headings]
+        self.known: dict[tuple[str, int], set[Any]] = defaultdict(set)
+        """By column, its decimal marks and its order of day and month. Chunks share this."""
+
+    def error(self, message: str, row: int | None, column: int) -> InputError:
+        """As `Table.error`."""
+        if self.sheet and row is None:
+            return self.sheet.error(message, self.sheet.header.line, column)
+        if row is None:
+            return InputError(f"{self.source}: {message}")
+        line = self.lines[row]
+        if self.sheet:
+            found = bisect_right(self.batches, line, key=lambda batch: batch.first_line)
+            return self.sheet.error(message, line, column, self.batches[found - 1])
+        cell = f"row {line}, column {self.headings[column]!r:.60}"
+        return InputError(f"{self.source}, {cell}: {message}")
+
+    @cached
+    def decimal_marks(self) -> set[str]:
+        """The decimal marks that the cells of all columns show."""
+        marks = self.known["decimal mark", -1]
+        marks |= texts.decimal_marks(cell for values in self.values for cell in values[:1000])
+        return marks
 
 
 class Column:
     """The cells of a column. Each distinct one is kept, and read, once."""
 
-    def __init__(self, table: "Table", index: int, heading: str) -> None:
-        self.table, self.index, self.heading = table, index, heading
-        self.values: list[str] = []
+    def __init__(self, origin: Origin, index: int) -> None:
+        self._origin, self.index, self.heading = origin, index, origin.headings[index]
+        self.values = origin.values[index]
         """The distinct cells as the table spells them, trimmed, in order of appearance."""
         self.codes = array("i")
         """For each row, the index of its cell in `values`."""
         self.objects: dict[str, object] = {}
         """For a table that came from Python, the object behind each of the values."""
+        self.unit = ""
+        """In a `measured` column, the unit that was taken off the cells."""
 
     def __getitem__(self, row: int) -> str:
         return self.values[self.codes[row]]
@@ -54,33 +92,83 @@ class Column:
 
     def error(self, message: str, code: int) -> InputError:
         """An error that points at the first cell that holds `values[code]`."""
-        return self.table.error(message, self.codes.index(code), self.index)
+        return self._origin.error(message, self.codes.index(code), self.index)
+
+    def fraction(self, code: int) -> Fraction | None:
+        """The number of one of the values; None if it is missing or no number."""
+        pair = texts.ratio(self.values[code], self._decimal_mark)
+        return pair and Fraction(*pair)
 
     @cached
     def fractions(self) -> list[Fraction | None]:
-        """For each of the values, its number; None if it is missing or no number."""
-        pairs = (ratio(cell, self._decimal_mark) for cell in self.values)
-        return [Fraction(*pair) if pair else None for pair in pairs]
+        """The `fraction` of each of the values."""
+        return list(map(self.fraction, range(len(self.values))))
 
     @cached
     def floats(self) -> list[float | None]:
         """As `fractions`, and faster."""
         mark = self._decimal_mark
-        return [as_float(cell, mark) for cell in self.values]
+        return [texts.as_float(cell, mark) for cell in self.values]
 
-    def non_numbers(self) -> list[int]:
-        """The codes of the values that are no numbers, and do not say that one is missing."""
+    def strays(self, read: Sequence[object]) -> list[int]:
+        """The codes of the values that were `read` as None, and do not say that one is missing."""
         return [
             code
-            for code, cell in enumerate(self.values)
-            if self.floats[code] is None and not (is_missing(cell) or cell.lower() in _NO_NUMBER)
+            for code, (cell, found) in enumerate(zip(self.values, read, strict=True))
+            if found is None and not (is_missing(cell) or cell.lower() in _NO_NUMBER)
         ]
 
     def require_numbers(self) -> None:
         """Refuse the first cell that is neither a number nor missing."""
-        for code in self.non_numbers():
-            message = f"{self.values[code]!r:.60} is not a number; correct it or leave it empty"
+        self._require(self.floats, f"a number in {self.unit}" if self.unit else "a number")
+
+    def require_days(self) -> None:
+        """Refuse the first cell that is neither a date nor missing."""
+        self._require(self.days, "a date such as 2021-01-31")
+
+    def _require(self, read: Sequence[object], kind: str) -> None:
+        for code in self.strays(read):
+            message = f"{self.values[code]!r:.60} is not {kind}; correct it or leave it empty"
             raise self.error(message, code)
+
+    @property
+    def measured(self) -> "Column":
+        """The column without the `unit` that most cells have, as `36.7 mm` has; or itself."""
+        return self._bare or self
+
+    @cached
+    def _bare(self) -> "Column | None":
+        found = {code: texts.measure(self.values[code]) for code in self.strays(self.floats)}
+        measures = {code: pair for code, pair in found.items() if pair}
+        keys = Counter(texts.unit_key(unit) for _, unit in measures.values())
+        if 5 * max(keys.values(), default=0) <= 4 * len(found):
+            return None
+        ((key, _),) = keys.most_common(1)
+        bare = Column(self._origin, self.index)
+        bare.values, bare.codes = list(self.values), self.codes
+        for code, (number, unit) in measures.items():
+            if texts.unit_key(unit) == key:
+                bare.values[code], bare.unit = number, max(bare.unit, unit, key=len)
+        return bare
+
+    @cached
+    def days(self) -> list[Day | None]:
+        """For each of the values, its date. Other cells tell whether 01/02/2024 is in January."""
+        pairs = list(map(texts.days, self.values))
+        orders = self._origin.known["month first", self.index]
+        orders.update(
+            first is None for first, second in pairs if (first is None) != (second is None)
+        )
+        if len(orders) != 1:
+            for code, (first, second) in enumerate(pairs):
+                if first and second and first != second:
+                    raise self.error(
+                        f"{self.values[code]!r:.60} may be {Day(first)!s} or {Day(second)!s}, and "
+                        "the other cells do not tell; write the dates as year-month-day",
+                        code,
+                    )
+        found = (pair[orders == {True}] or pair[1] for pair in pairs)
+        return [None if ordinal is None else Day(ordinal) for ordinal in found]
 
     @cached
     def _decimal_mark(self) -> str:
@@ -88,11 +176,13 @@ class Column:
         doubtful = (code for code, cell in enumerate(self.values) if self._is_doubtful(cell))
         if (code := next(doubtful, None)) is None:
             return "."
-        marks = decimal_marks(self.values) or self.table.decimal_marks
+        marks = self._origin.known["decimal mark", self.index]
+        marks |= texts.decimal_marks(self.values)
+        marks = marks or self._origin.decimal_marks
         cell = self.values[code]
         if len(marks) == 1:
-            return min(marks)
-        if "," not in cell and self.table.separator != ";":
+            return str(min(marks))
+        if "," not in cell and self._origin.separator != ";":
             return "."
         raise self.error(
             f"{cell!r:.60} may have a decimal mark or a thousands separator; "
@@ -101,25 +191,32 @@ class Column:
         )
 
     def _is_doubtful(self, cell: str) -> bool:
-        if "," not in cell and self.table.separator == ",":
+        if "," not in cell and (self._origin.separator == "," or "." not in cell):
             return False
-        return as_float(cell, ".") != as_float(cell, ",")
+        return texts.as_float(cell, ".") != texts.as_float(cell, ",")
+
+    def fill(self, cells: Iterable[str]) -> None:
+        """Hold these cells."""
+        index: dict[str, int] = defaultdict(count().__next__)
+        self.codes = array("i", map(index.__getitem__, cells))
+        self.values[:] = index
 
 
 class Table:
-    """Columns under their headings. Rows count from 0, without the header and blank rows."""
+    """Columns under their headings. Rows count from 0, without the header and blank lines."""
 
     def __init__(self, source: str, headings: Sequence[str], sheet: Sheet | None = None) -> None:
         self.source = source
         self.headings = list(headings)
         """As the table spells them. One may be empty, or repeat another."""
-        self.columns = [Column(self, index, name) for index, name in enumerate(headings)]
-        self.lines = array("i")
+        self.origin = Origin(source, self.headings, sheet)
+        self.columns = [Column(self.origin, index) for index in range(len(headings))]
+        self.lines = self.origin.lines
         """For each row, its line in the file; in a table from Python, its place counted from 1."""
-        self.notes = list(sheet.notes) if sheet else []
+        self.start = 0
+        """In a chunk, how many rows the chunks before it had."""
+        self.notes: list[str] = []
         """Which rows were left out, such as totals. Results should carry these."""
-        self.separator = sheet.separator if sheet else ","
-        self._sheet = sheet
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -150,26 +247,50 @@ class Table:
 
     def error(self, message: str, row: int | None = None, column: int = 0) -> InputError:
         """An error that points at a cell, or without a row at the header."""
-        if self._sheet:
-            line = self._sheet.header.line if row is None else self.lines[row]
-            return self._sheet.error(message, line, column)
-        if row is None:
-            return InputError(f"{self.source}: {message}")
-        cell = f"row {self.lines[row]}, column {self.headings[column]!r:.60}"
-        return InputError(f"{self.source}, {cell}: {message}")
+        return self.origin.error(message, row, column)
 
     def require_rows(self) -> None:
         """Refuse a table that has only a header."""
         if not self.lines:
             raise self.error("there are no rows below this header")
 
-    @cached
-    def decimal_marks(self) -> set[str]:
-        """The decimal marks that the table's cells show."""
-        return decimal_marks(cell for column in self.columns for cell in column.values[:1000])
+    def filled(self) -> "Table":
+        """The table without the rows whose cells are all empty, which are no observations."""
+        empty = set(range(len(self))) if all("" in c.values for c in self.columns) else set()
+        for column in self.columns:
+            empty = {row for row in empty if not column[row]}
+        return self._without(empty) if empty else self
+
+    def _without(self, rows: set[int]) -> "Table":
+        table = Table(self.source, self.headings, self.origin.sheet)
+        table.origin.batches, table.origin.known = self.origin.batches, self.origin.known
+        table.start, table.notes = self.start, list(self.notes)
+        kept = [row not in rows for row in range(len(self))]
+        table.lines.extend(compress(self.lines, kept))
+        for old, new in zip(self.columns, table.columns, strict=True):
+            new.fill(compress(old, kept))
+            new.objects = old.objects
+        return table
 
 
-TableSource = PathLike | Frame | Iterable[Mapping[str, Any]] | Table
+class TableFile(NamedTuple):
+    """A file, with the sheet of a workbook or the encoding of a text."""
+
+    path: PathLike
+    sheet: str | None = None
+    encoding: str | None = None
+
+
+TableSource = PathLike | TableFile | Frame | PolarsFrame | Iterable[Mapping[str, Any]] | Table
+
+
+def with_options(data: TableSource, sheet: str | None, encoding: str | None) -> TableSource:
+    """The table that is meant by a path and these options. Other tables take none."""
+    if sheet is None and encoding is None:
+        return data
+    if not isinstance(data, str | os.PathLike):
+        raise InputError("sheet and encoding are for a table that is given as a path")
+    return TableFile(data, sheet, encoding)
 
 
 def read_table(
@@ -180,45 +301,119 @@ def read_table(
     `expected` has names that the header may hold, which help to tell it from a title.
     `progress` is told by how many percent the reading of a file has advanced.
     """
-    if isinstance(data, Table):
-        return data
-    if isinstance(data, str | os.PathLike):
-        text = read_text(data, limits.TABLE_BYTES)
-        return parse_table(text, source_name(data), expected, progress)
-    return _of_columns(named_columns(data))
-
-
-def parse_table(
-    text: str, source: str, expected: Sequence[str] = (), progress: Progress | None = None
-) -> Table:
-    """Read CSV text, which messages call `source`."""
-    sheet = Sheet(text, source, expected)
-    table = Table(source, sheet.header.cells, sheet)
-    indices: list[dict[str, int]] = [defaultdict(count().__next__) for _ in table.columns]
-    rows = sheet.rows(progress)
-    while batch := list(islice(rows, _BATCH_ROWS)):
-        cells, lines = zip(*batch, strict=True)
-        table.lines.extend(lines)
-        turned = zip(*cells, strict=True)
-        for column, index, part in zip(table.columns, indices, turned, strict=True):
-            column.codes.extend(map(index.__getitem__, map(str.strip, part)))
-    for column, index in zip(table.columns, indices, strict=True):
-        column.values = list(index)
-    _leave_out_margins(table)
+    (table,) = _tables(data, expected, progress, None)
     return table
 
 
-def _leave_out_margins(table: Table) -> None:
-    """Totals and footnotes below the data, and units between it and the header."""
-    while len(table) > 1 and (kind := _footer(table)):
-        table.notes.append(f"line {table.lines.pop()} was left out as {kind}")
+def read_chunks(
+    data: TableSource,
+    expected: Sequence[str] = (),
+    progress: Progress | None = None,
+    cells: int = _CHUNK_CELLS,
+) -> Iterator[Table]:
+    """As `read_table`, but a file of any length comes as tables of about so many `cells` each.
+
+    There is at least one. Each has its own `values`, `codes` and `notes`. Of a CSV file only the
+    current chunk is in memory.
+    """
+    return _tables(data, expected, progress, cells)
+
+
+def parse_table(text: str, source: str, expected: Sequence[str] = ()) -> Table:
+    """Read CSV text, which messages call `source`."""
+    lines = io.StringIO(text.removeprefix("\ufeff"), newline=None).readlines()
+    (table,) = _chunks(CsvSheet(source, ([line] for line in lines), expected), None)
+    return table
+
+
+def _tables(
+    data: TableSource, expected: Sequence[str], progress: Progress | None, cells: int | None
+) -> Iterator[Table]:
+    if isinstance(data, str | os.PathLike):
+        data = TableFile(data)
+    if not isinstance(data, TableFile):
+        yield data if isinstance(data, Table) else _of_columns("the table", named_columns(data))
+        return
+    name = source_name(data.path)
+    with opened(data.path) as stream:
+        start = stream.peek(len(_PARQUET_MARK))
+        is_workbook = start.startswith(_WORKBOOK_MARKS)
+        if data.sheet is not None and not is_workbook:
+            raise InputError(f"{name}: only a workbook has sheets, and this is not one")
+        if not (is_workbook or start.startswith(_PARQUET_MARK)):
+            blocks = line_blocks(stream, name, data.encoding)
+            watched = _watched(blocks, name, os.fstat(stream.fileno()).st_size, progress, cells)
+            yield from _chunks(CsvSheet(name, watched, expected), cells)
+            return
+        content = stream.read(limits.TABLE_BYTES + 1)
+    check_size(name, len(content), limits.TABLE_BYTES)
+    if is_workbook:
+        from amplia.files.workbook import WorkbookSheet
+
+        yield from _chunks(WorkbookSheet(name, content, data.sheet, expected), cells)
+    else:
+        yield _of_columns(name, parquet_columns(name, content))
+
+
+def _watched(
+    blocks: Iterator[list[str]], name: str, size: int, progress: Progress | None, cells: int | None
+) -> Iterator[list[str]]:
+    """The blocks of a file, which is held to its limit unless it is read in chunks."""
+    length = percent = 0
+    for block in blocks:
+        length += sum(map(len, block))
+        if cells is None:
+            check_size(name, max(size, length), limits.TABLE_BYTES)
+        if progress and size:
+            before, percent = percent, min(100, 100 * length // size)
+            progress(percent - before)
+        yield block
+    if progress:
+        progress(100 - percent)
+
+
+def _chunks(sheet: Sheet, cells: int | None) -> Iterator[Table]:
+    table = Table(sheet.source, sheet.header.cells, sheet)
+    table.notes += sheet.notes
+    indices: list[dict[str, int]] = [defaultdict(count().__next__) for _ in table.columns]
+
+    def finished(is_last: bool) -> Table:
+        for column, index in zip(table.columns, indices, strict=True):
+            column.values[:] = index
+        if is_last:
+            _leave_out_footer(table)
+        if not table.start and len(table) > 2 and _has_units(table):
+            table.notes.append(f"line {table.lines[0]} was left out as a row of units")
+            return table._without({0})
+        return table
+
+    for batch in sheet.batches():
+        is_full = cells is not None and len(table) * len(table.columns) >= cells
+        if is_full and len(batch.lines) > _LONGEST_FOOTER and any(c[-1] for c in batch.columns):
+            yield (done := finished(is_last=False))
+            table = Table(sheet.source, sheet.header.cells, sheet)
+            table.start, table.origin.known = done.start + len(done), done.origin.known
+            indices = [defaultdict(count().__next__) for _ in table.columns]
+        table.lines.extend(batch.lines)
+        table.origin.batches.append(batch._replace(columns=[], lines=[]))
+        for column, index, part in zip(table.columns, indices, batch.columns, strict=True):
+            column.codes.fromlist(list(map(index.__getitem__, map(str.strip, part))))
+    yield finished(is_last=True)
+
+
+def _leave_out_footer(table: Table) -> None:
+    """Empty rows, totals and footnotes below the data. Empty rows above them keep their place."""
+    size = len(table)
+    while len(table):
+        if any(column[-1] for column in table.columns):
+            if len(table) == 1 or not (kind := _footer(table)):
+                break
+            table.notes.append(f"line {table.lines[-1]} was left out as {kind}")
+        table.lines.pop()
         for column in table.columns:
-            if (code := column.codes.pop()) == len(column.values) - 1 and code not in column.codes:
-                column.values.pop()
-    if len(table) > 2 and _has_units(table):
-        table.notes.append(f"line {table.lines.pop(0)} was left out as a row of units")
-        for column in table.columns:
-            _fill(column, list(column)[1:])
+            column.codes.pop()
+    for column in table.columns if len(table) < size else ():
+        del column.values[max(column.codes, default=-1) + 1 :]
 
 
 def _footer(table: Table) -> str | None:
@@ -242,21 +437,21 @@ def _has_units(table: Table) -> bool:
     return bool(measured) and {*filled} <= {*measured, *bracketed} and len(filled) > 1
 
 
-def _fill(column: Column, cells: Iterable[str]) -> None:
-    index: dict[str, int] = defaultdict(count().__next__)
-    column.codes = array("i", map(index.__getitem__, cells))
-    column.values = list(index)
-
-
-def _of_columns(named: list[tuple[object, list[object]]]) -> Table:
-    table = Table("the table", [cell_text(name) for name, _ in named])
+def _of_columns(source: str, named: NamedColumns) -> Table:
+    table = Table(source, [cell_text(name) for name, _ in named])
     if len({len(objects) for _, objects in named}) != 1:
         raise table.error("its columns differ in length" if named else "it has no columns")
     if len(named) > limits.TABLE_COLUMNS:
         raise table.error(f"it is past the limit of {limits.TABLE_COLUMNS:,} columns")
     for column, (_, objects) in zip(table.columns, named, strict=True):
-        cells = list(map(cell_text, objects))
-        _fill(column, cells)
-        column.objects = dict(zip(cells, objects, strict=True))
+        kinds = set(map(type, objects)) - {NoneType}
+        # Equal objects of these kinds have one text, which True and 1 do not.
+        if kinds <= {str, int, float} or kinds == {bool}:
+            spelt = {each: cell_text(each) for each in dict.fromkeys(objects)}
+            column.fill(map(spelt.__getitem__, objects))
+            column.objects = {text: each for each, text in spelt.items()}
+        else:
+            column.fill(cells := list(map(cell_text, objects)))
+            column.objects = dict(zip(cells, objects, strict=True))
     table.lines.extend(range(1, len(table.columns[0]) + 1))
     return table

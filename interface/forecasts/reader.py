@@ -58,7 +58,7 @@ def read_forecasts(text: str, source: str = "<text>", **options: Any) -> Forecas
 
 def forecasts_in(table: Table, options: ReadingOptions) -> Forecasts:
     """The forecasts of a table, without the rows that are skipped or not shared."""
-    if not len(table):
+    if not len(table := table.filled()):
         raise table.error("there are no forecasts below this header")
     source = ForecastTable(table, options)
     entries = read_entries(source)

@@ -92,7 +92,7 @@ class Columns:
     def target(self, column: Column) -> Feature:
         """The column to predict, whose cells are classes even where they are numbers."""
         feature = self._categorical(column)
-        table, name = column.table, f"the target {column.heading!r:.60}"
+        table, name = self._table, f"the target {column.heading!r:.60}"
         if feature.size < 2:
             found = listed(map(repr, column.values))
             cause = "; a missing cell is no value, and letter case makes no other"
@@ -131,7 +131,7 @@ class Columns:
 
     def _is_number(self, column: Column) -> bool:
         numbers = len({column.floats[code] for code in self._present(column)} - {None})
-        words = len(column.non_numbers())
+        words = len(column.strays(column.floats))
         if words and numbers > max(_FEW_NUMBERS, 4 * words):
             column.require_numbers()
         return numbers > 2 and not words
@@ -164,10 +164,7 @@ class Columns:
         # Rows are numbered in the first column, which is no measurement if there are others.
         is_serial = all(x.is_integer() for x in numbers) and max(numbers) - min(numbers) < 2 * size
         return (
-            is_serial
-            and distinct == size > 9
-            and not column.index
-            and len(column.table.columns) > 2
+            is_serial and distinct == size > 9 and not column.index and len(self._table.columns) > 2
         )
 
     def _key(self, column: Column, code: int) -> tuple[bool, Fraction, str]:

@@ -5,13 +5,13 @@ from dataclasses import replace
 from fractions import Fraction
 
 from amplia.api.core import BaseCore
-from amplia.api.data.cases import Cases, listed
+from amplia.api.data.cases import Cases, listed, subjects_of
 from amplia.api.data.evaluated import Evaluation, QueryOutcome, RuleOutcome
 from amplia.api.data.observed import observe
 from amplia.api.probabilities.maxent import maxent_estimate
 from amplia.api.verdicts.answer import Answer
 from amplia.files.sheet import Progress
-from amplia.files.table import TableSource
+from amplia.files.table import TableSource, read_table
 from amplia.grammar.queries import Query
 from amplia.logic import limits
 from amplia.logic.checker.table import system_names
@@ -43,7 +43,9 @@ class Trial:
         sides = [side for query in asked for side in query.conditional.sides]
         # A query may speak of a column, or of a threshold, that no statement has.
         widened = Base(kb.base.statements, (*kb.base.declared, *atoms_of(sides)))
-        cases = Cases(widened.covering(*sides), data)
+        cases = Cases(
+            widened.covering(*sides), read_table(data, list(subjects_of(widened))).filled()
+        )
         cases.table.require_rows()
         self.observed = observe(cases)
         aside = rows_where(held_out(len(cases), holdout, seed))

@@ -87,7 +87,7 @@ def learn(
     """
     _check_options(confidence, strength, max_rules)
     with time_limit(timeout):
-        table = read_table(data, [] if target is None else [str(target)])
+        table = read_table(data, [] if target is None else [str(target)]).filled()
         table.require_rows()
         goal = None if target is None else table.column(str(target))
         rows, notes = _rows(table, goal, holdout, seed)
@@ -103,7 +103,7 @@ def learn(
             columns, classes, theory = _theory(choose, goal, max_rules or _THEORY_RULES, progress)
             rules = list(_theory_statements(theory, classes, bounds))
             text = _text([*theory.conditions.features, classes], rules)
-            account = _theory_account(LearntBase(text, []), goal, rows)
+            account = _theory_account(LearntBase(text, []), table, goal, rows)
             if len(rules) == 1 != max_rules:
                 account.append("No exception has enough rows to be told from chance.")
     origin = f"Learnt from {counted(len(rows), 'row')} of {PurePath(table.source).name}."
@@ -222,8 +222,8 @@ def _theory_statements(theory: Theory, target: Feature, bounds: LowerBounds) -> 
         waiting += sorted(below, key=lambda other: theory.covers[other].bit_count())
 
 
-def _theory_account(kb: KnowledgeBase, goal: Column, rows: Array) -> list[str]:
-    predictions = classify(kb, goal.table, goal.heading)
+def _theory_account(kb: KnowledgeBase, table: Table, goal: Column, rows: Array) -> list[str]:
+    predictions = classify(kb, table, goal.heading)
     right = sum(predictions.is_right(row) is True for row in rows.tolist())
     return [
         f"The most specific rule that applies gives {KB.spell(as_name(goal.heading))}. That is "

@@ -31,7 +31,7 @@ class Ratings:
             )
         self._premises = len(names)
         names += [] if response is None else [response]
-        self.table = table = read_table(rows, names)
+        self.table = table = read_table(rows, names).filled()
         self._columns = list(map(table.column, names))
         table.require_rows()
         for index, heading in enumerate(table.headings):

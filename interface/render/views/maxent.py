@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from amplia.api.probabilities.maxent import MaxentFactors
 from amplia.grammar.printers import statement_text
-from amplia.render.views import TableColumn, Section, TableView
+from amplia.render.views import Section, TableColumn, TableView
 
 if TYPE_CHECKING:
     from amplia.probability.maxent.distribution import PremiseFactor
