@@ -6,7 +6,11 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from amplia.logic.language.formula import TRUE, Formula, disj, opposite, subformulas
+from amplia.logic.language.attributes import Numeric
+from amplia.logic.language.base import Base
+from amplia.logic.language.comparisons import Comparison
+from amplia.logic.language.formula import TRUE, Formula, World, disj, opposite, subformulas
+from amplia.logic.language.notation import KB
 from amplia.probability.checker.states import Scope, States
 
 Mask = NDArray[np.bool_]
@@ -14,6 +18,17 @@ Mask = NDArray[np.bool_]
 
 class Variables(States):
     """The variables of a base, with tables."""
+
+    def __init__(self, base: Base) -> None:
+        super().__init__(base)
+        numbers = [each for each in base.attributes.values() if isinstance(each, Numeric)]
+        self._unwritten = {
+            point.name
+            for number in numbers
+            for value, _ in number.cuts
+            if (point := Comparison(number.name, "=", value)) not in number.comparisons
+        }
+        """Where two thresholds meet, a state decides `age = 65`, though the base may lack it."""
 
     def table(self, formula: Formula, scope: Scope) -> Mask:
         """Where the formula is true. The axes of variables that it lacks have length 1."""
@@ -32,6 +47,25 @@ class Variables(States):
                 value = reduce(_JOINS[node.op], parts)
             values[node] = value
         return np.asarray(values[formula])
+
+    def decides(self, name: str) -> bool:
+        """Whether each state makes this atom true or false. A new threshold cuts a cell in two."""
+        variable = self.of_atom(name)
+        return variable == name or name in self._spans[variable]
+
+    def spell(self, variable: str) -> str:
+        """The variable as users write it."""
+        return KB.spell(variable[1:-1] if variable in self._states else variable)
+
+    def world(self, assignment: dict[str, int]) -> World:
+        """The atoms of the base that are true when the variables have these states."""
+        return frozenset(name for item in assignment.items() for name in self._true_atoms(*item))
+
+    def _true_atoms(self, variable: str, state: int) -> Iterator[str]:
+        if variable not in self._spans:
+            return iter([variable] * state)
+        spans = self._spans[variable].items()
+        return (name for name, span in spans if state in span and name not in self._unwritten)
 
     def _atom_table(self, name: str, scope: Scope) -> Mask:
         variable, span = self.of_atom(name), self.span(name)

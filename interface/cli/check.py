@@ -15,6 +15,7 @@ from amplia.files.output import check_output
 from amplia.files.text import read_text, source_name
 from amplia.logic import limits
 from amplia.logic.checker.envelope import Claim
+from amplia.logic.checker.pins import unknown_atoms
 from amplia.logic.errors import CheckError, InputError, printable
 from amplia.logic.language.notation import KB
 
@@ -90,7 +91,7 @@ def check(
 
 
 def _confirmation(claim: Claim, has_base: bool, as_json: bool) -> str:
-    unknown = claim.unknown_atoms if has_base else checking.unknown_atoms(claim, claim.base)
+    unknown = claim.unknown_atoms if has_base else unknown_atoms(claim, claim.base)
     if as_json:
         named = {"unknown_atoms": unknown} if unknown else {}
         return json.dumps({"valid": True, "claim": str(claim), **named}, indent=2) + "\n"

@@ -1,13 +1,34 @@
-"""Confirming that formulas have no common model: by truth table, or by checking a refutation."""
+"""Confirming that formulas have no common model: by truth table, or by checking a refutation.
+
+A refutation is a list of clauses that each follow by reverse unit propagation (RUP), as in Goldberg
+and Novikov, "Verification of proofs of unsatisfiability for CNF formulas" (DATE 2003).
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from amplia.logic.checker.fields import require, typed
+from amplia.logic.checker.errors import (
+    OpenCase,
+)
+from amplia.logic.checker.fields import (
+    listed,
+    typed,
+)
 from amplia.logic.deadline import check_time
-from amplia.logic.errors import CheckError
-from amplia.logic.language.formula import Formula, TruthTable, World, atoms_of, subformulas
+from amplia.logic.language.formula import (
+    FALSE,
+    TRUE,
+    Connective,
+    Formula,
+    TruthTable,
+    World,
+    atoms_of,
+    bottom_up,
+    compound,
+    opposite,
+    subformulas,
+)
 from amplia.logic.language.notation import world_text
 
 TRUTH_TABLE_ATOMS = 12
@@ -42,10 +63,12 @@ def refute(formulas: Sequence[Formula], refuter: Refuter, complaint: str) -> Non
         clauses = clauses_of(formulas)
         answer = refuter(clauses)
         if not isinstance(answer, frozenset):
-            require(is_refutation(clauses, answer), f"the refutation fails, so perhaps {complaint}")
+            OpenCase.unless(
+                is_refutation(clauses, answer), f"the refutation fails, so perhaps {complaint}"
+            )
             return
         world = answer
-    raise CheckError(f"{complaint}, as in the world {world_text(world, atoms)}")
+    raise OpenCase(f"{complaint}, as in the world {world_text(world, atoms)}")
 
 
 def clauses_of(formulas: Sequence[Formula]) -> Clauses:
@@ -53,6 +76,7 @@ def clauses_of(formulas: Sequence[Formula]) -> Clauses:
     clauses, atoms, size = [[1]], {}, 1
     literal: dict[Formula, int] = {}
     for node in subformulas(formulas):
+        check_time()
         parts = [literal[part] for part in node.args]
         if node.op in ("true", "false", "not"):
             literal[node] = -parts[0] if parts else 1 if node.op == "true" else -1
@@ -77,8 +101,7 @@ def is_refutation(problem: Clauses, lemmas: object) -> bool:
     if not all(map(propagator.add, problem.clauses)):
         return True
     for lemma in typed(lemmas, list, "a refutation"):
-        check_time()
-        clause = [typed(literal, int, "a literal") for literal in typed(lemma, list, "a lemma")]
+        clause = listed(lemma, int, "a lemma")
         in_range = all(0 < abs(literal) <= problem.size for literal in clause)
         if not (in_range and propagator.implies(clause)):
             return False
@@ -96,6 +119,7 @@ class _Propagator:
 
     def add(self, clause: list[int]) -> bool:
         """Add a clause for good. False means that the clauses are now refuted."""
+        check_time()
         open_ = [literal for literal in dict.fromkeys(clause) if -literal not in self.true]
         if len(open_) < 2:
             return bool(open_) and self._assume(open_, [])
@@ -144,3 +168,35 @@ class _Propagator:
                     true.add(other)
                     trail.append(other)
         return True
+
+
+class Substitution:
+    """Replaces each atom by a formula, and simplifies the constants away."""
+
+    def __init__(self, value_of: Callable[[str], Formula]) -> None:
+        self._value_of = value_of
+        self._known = {TRUE: TRUE, FALSE: FALSE}
+
+    def __getitem__(self, formula: Formula) -> Formula:
+        known = self._known
+        for node in bottom_up(formula, known):
+            parts = [known[part] for part in node.args]
+            known[node] = _simplified(node.op, parts) if parts else self._value_of(node.name)
+        return known[formula]
+
+
+def _simplified(op: Connective, parts: list[Formula]) -> Formula:
+    if op == "not":
+        return opposite(parts[0])
+    if op == "iff":
+        for one, other in (parts, parts[::-1]):
+            if one in (TRUE, FALSE):
+                return other if one is TRUE else opposite(other)
+        return compound(op, tuple(parts))
+    if op == "implies":
+        op, parts = "or", [opposite(parts[0]), parts[1]]
+    neutral, deciding = (TRUE, FALSE) if op == "and" else (FALSE, TRUE)
+    if deciding in parts:
+        return deciding
+    rest = tuple(part for part in parts if part is not neutral)
+    return compound(op, rest) if len(rest) > 1 else rest[0] if rest else neutral

@@ -1,19 +1,32 @@
-"""The rules for showing that the penalties which are true in a world always reach a total.
+"""Confirming that the penalties which are true in a world always reach a total.
 
-A proof follows a world that would fall short, and has two kinds of step.
+This certifies weighted MaxSAT. A proof supposes that some world falls short, and has two kinds of
+step. A refutation then shows that no world agrees with all steps.
 
 - A cover is a set of terms that weigh as much as is missing. The world does not make all true.
 - A core is a set of terms of which the world makes one true. If the lightest weighs m, then
   m * (number of true terms) is m, plus m for each k >= 2 such that at least k are true. So each
   term gives up m, m less is missing, and the terms "at least k of this core" get the weight m.
+  This is the rewriting of OLL: Morgado, Dodaro and Marques-Silva, "Core-guided MaxSAT with soft
+  cardinality constraints" (CP 2014).
 """
 
+from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 from amplia.logic import limits
 from amplia.logic.checker.classical import Clauses, Refuter, clauses_of, is_refutation
-from amplia.logic.checker.fields import require, typed
+from amplia.logic.checker.errors import (
+    BadStep,
+    Malformed,
+    OpenCase,
+    TooLarge,
+)
+from amplia.logic.checker.fields import (
+    at,
+    listed,
+    typed,
+)
 from amplia.logic.deadline import check_time
 from amplia.logic.language.formula import TRUE, Connective, Formula, compound
 
@@ -87,27 +100,44 @@ def check_cost_bound(
     refuter: Refuter,
 ) -> None:
     """Confirm that the true penalties weigh at least `total` wherever `certain` holds."""
-    objective = Objective(penalties, total)
-    reader = _StepReader(len(penalties), objective.cores)
+    objective, highest, counted = Objective(penalties, total), Counter[int](), 0
     read: list[tuple[str, list[Formula]]] = []
-    for step in typed(steps, list, "steps"):
+    for step in listed(steps, dict, "steps"):
         check_time()
-        kind, terms = reader.read(step)
+        Malformed.unless(list(step) in (["cover"], ["core"]), "a step is one cover or one core")
+        [(kind, given)] = step.items()
+        terms = [_term(each, len(penalties), objective) for each in typed(given, list, f"a {kind}")]
+        Malformed.unless(len(set(terms)) == len(terms), f"a {kind} lists a term twice")
+        for core, count in (term for term in terms if isinstance(term, tuple)):
+            counted += max(0, count - highest[core]) * len(objective.cores[core])
+            highest[core] = max(count, highest[core])
+        TooLarge.unless(counted <= limits.COUNTED_TERMS, "the steps count more than the limit")
         read.append((kind, list(map(objective.formula, terms))))
         if kind == "cover":
             is_heavy = sum(map(objective.weight, terms)) >= objective.missing
-            require(is_heavy, "a cover is too light, so the multipliers do not prove the bound")
+            BadStep.unless(is_heavy, "a cover is too light, so the steps do not prove the bound")
         else:
-            require(terms, "a core is empty")
+            Malformed.unless(terms, "a core is empty")
             objective.add_core(terms)
     clauses = _escape(certain, read)
     answer = refuter(clauses)
     is_closed = not isinstance(answer, frozenset) and is_refutation(clauses, answer)
-    require(is_closed, "the steps leave a case open")
+    OpenCase.unless(is_closed, "the steps leave a case open")
+
+
+def _term(value: object, penalties: int, objective: Objective) -> Term:
+    if not isinstance(value, list):
+        return at(range(penalties), value, "a penalty")
+    Malformed.unless(len(value) == 2, "a term is a position, or a core's number with a count")
+    core, count = listed(value, int, "a term")
+    Malformed.unless(
+        2 <= count <= len(at(objective.cores, core, "a core")), "a count is out of range"
+    )
+    return core, count
 
 
 def _escape(certain: Sequence[Formula], steps: list[tuple[str, list[Formula]]]) -> Clauses:
-    """Clauses for a world that escapes every cover, up to the first core that it misses, if any."""
+    """Clauses for a world that falls short. A step binds it only if it meets all earlier cores."""
     terms = list(dict.fromkeys(term for _, terms in steps for term in terms))
     clauses, size, atoms = clauses_of([*certain, *terms])
     # The last clauses assert the terms, which are only to be defined.
@@ -121,37 +151,3 @@ def _escape(certain: Sequence[Formula], steps: list[tuple[str, list[Formula]]]) 
             clauses += [[-reached, size, -literals[term]] for term in members]
             reached = size
     return Clauses(clauses, size, atoms)
-
-
-class _StepReader:
-    """Reads steps, and refuses them once their counts would take too many formulas."""
-
-    def __init__(self, penalties: int, cores: list[list[Term]]) -> None:
-        self._penalties, self._cores = penalties, cores
-        self._highest: dict[int, int] = {}
-        self._size = 0
-
-    def read(self, value: object) -> tuple[str, list[Term]]:
-        step = typed(value, dict, "a step")
-        require(list(step) in (["cover"], ["core"]), "a step must be one cover or one core")
-        [(kind, listed)] = step.items()
-        terms = [self._term(term) for term in typed(listed, list, f"a {kind}")]
-        require(len(set(terms)) == len(terms), f"a {kind} lists a term twice")
-        return kind, terms
-
-    def _term(self, value: Any) -> Term:
-        if type(value) is int:
-            require(0 <= value < self._penalties, "a step names a penalty that does not exist")
-            return value
-        parts = [typed(part, int, "a part of a term") for part in typed(value, list, "a term")]
-        require(len(parts) == 2, "a term is a position, or a core's number with a count")
-        core, count = parts
-        require(0 <= core < len(self._cores), "a term counts a core that does not precede it")
-        require(2 <= count <= len(self._cores[core]), "a term's count is out of range")
-        if (rise := count - self._highest.get(core, 0)) > 0:
-            self._highest[core] = count
-            self._size += rise * len(self._cores[core])
-            require(
-                self._size <= limits.COUNTED_TERMS, "the steps count more than the limit allows"
-            )
-        return core, count

@@ -1,5 +1,6 @@
 """What all certificates share: format, version, base, query and refutations."""
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -7,8 +8,14 @@ from typing import NamedTuple
 
 from amplia.logic.checker.classical import Refuter
 from amplia.logic.checker.document import Document
-from amplia.logic.checker.fields import require, typed
-from amplia.logic.errors import printable
+from amplia.logic.checker.errors import (
+    Malformed,
+)
+from amplia.logic.checker.fields import (
+    listed,
+    typed,
+)
+from amplia.logic.errors import InputError, Place, printable
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.notation import KB
 
@@ -47,13 +54,30 @@ def check_certificate(
     refuter: Refuter | None = None,
 ) -> Claim:
     """Confirm a certificate, or raise `CheckError`. A `refuter` stands in for its refutations."""
-    json = typed(value, dict, "a certificate")
-    named = [each for each in formats if each.name == json.get("format")]
-    require(named, "this is no certificate")
-    version = typed(json.get("version"), int, "version")
-    require(1 <= version <= named[0].version, "this release cannot read its version")
-    carried = typed(json.get("refutations"), list, "refutations")[::-1]
-    refuter = refuter or (lambda _: typed(carried.pop() if carried else [], list, "a refutation"))
-    claim = named[0].confirm(Document(json, base, refuter))
-    require(not carried, "it carries a refutation that nothing needs")
+    header = typed(value, dict, "a certificate")
+    named = [each for each in formats if each.name == header.get("format")]
+    Malformed.unless(named, "this is no certificate")
+    version = typed(header.get("version"), int, "version")
+    Malformed.unless(1 <= version <= named[0].version, "this release cannot read its version")
+    carried = listed(header.get("refutations"), list, "refutations")[::-1]
+    refuter = refuter or (lambda _: carried.pop() if carried else [])
+    claim = named[0].confirm(Document(header, base, refuter))
+    Malformed.unless(not carried, "it carries a refutation that nothing needs")
     return claim
+
+
+def decoded(text: str, source: str) -> object:
+    """The value of a certificate's JSON text. `source` names it in messages."""
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        place = Place.at(source, text, error.pos)
+        raise InputError(f"the certificate is not valid JSON: {error.msg}", place) from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{source}: the JSON nests too deeply or has too long a number") from None
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    # A reader could see one verdict while the checker confirms the other.
+    Malformed.unless(len(found := dict(pairs)) == len(pairs), "an object has one field twice")
+    return found

@@ -41,7 +41,9 @@ class Evidence(Protocol):
         """The fields that the checker reads, other than the kind."""
 
 
-def certificate(question: Question, evidence: Evidence | None, reason: str) -> Json:
+def certificate(
+    question: Question, evidence: Evidence | None, reason: str, is_stored: bool = True
+) -> Json:
     """The certificate of a verdict. Without evidence it gives the reason, and confirms nothing."""
     record = Record(VERDICT_FORMAT, question.reasoner.stated, question.query)
     claim = {
@@ -52,4 +54,4 @@ def certificate(question: Question, evidence: Evidence | None, reason: str) -> J
     if evidence is None:
         return record.unchecked({**claim, "evidence": {"kind": "none", "reason": reason}})
     shown = {"kind": evidence.kind, **evidence.json(question, record)}
-    return record.sealed({**claim, "evidence": shown})
+    return record.sealed({**claim, "evidence": shown}, is_stored)

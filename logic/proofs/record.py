@@ -1,9 +1,13 @@
 """Writing the parts that all certificates share."""
 
+import json
 from typing import Any
 
+from amplia.logic import limits
 from amplia.logic.checker.classical import Clauses, is_refutation
 from amplia.logic.checker.envelope import Format, check_certificate
+from amplia.logic.checker.errors import TooLarge
+from amplia.logic.errors import InputError
 from amplia.logic.language.attributes import Categorical
 from amplia.logic.language.base import Base, Conditional, Statement
 from amplia.logic.language.formula import Formula, World, atoms_of, bottom_up
@@ -11,6 +15,13 @@ from amplia.logic.language.notation import number_json
 from amplia.logic.solving.refutation import refutation
 
 Json = dict[str, Any]
+
+_PREMISE_FIELDS_OF_2 = {
+    *("label", "conditional", "lower", "upper", "form"),
+    *("strict", "attribute", "values", "number"),
+}
+_LINE_BREAKS = 32
+_PAST_A_LIMIT = "the certificate would be past a limit of amplia check, so there is none"
 
 
 class Record:
@@ -29,16 +40,27 @@ class Record:
         }
 
     def unchecked(self, claim: Json) -> Json:
-        """The claim in its envelope, with no refutations."""
-        name, version, _ = self._format
-        title = {"format": name, "version": version, "query": str(self._query)}
+        """The claim in its envelope, with no refutations. It has the least version that will do."""
+        is_new = any(entry.keys() - _PREMISE_FIELDS_OF_2 for entry in self._header["base"])
+        version = self._format.version if is_new else 2
+        title = {"format": self._format.name, "version": version, "query": str(self._query)}
         return {**title, **claim, **self._header, "refutations": []}
 
-    def sealed(self, claim: Json) -> Json:
-        """The certificate. The checker is run to learn the refutations needed, and must accept."""
-        json, refuter = self.unchecked(claim), SolverRefuter()
-        check_certificate(json, [self._format], self.base, refuter)
-        return json | {"refutations": refuter.refutations}
+    def sealed(self, claim: Json, is_stored: bool = True) -> Json:
+        """The certificate. The checker is run to learn the refutations needed, and must accept.
+
+        One that `amplia check` would refuse for a limit is an `InputError`. The limit on the size
+        of a file does not bind evidence that is only confirmed before it is shown.
+        """
+        certificate, refuter = self.unchecked(claim), SolverRefuter()
+        room = _room_after(certificate, limits.CERTIFICATE_BYTES) if is_stored else 0
+        try:
+            check_certificate(certificate, [self._format], self.base, refuter)
+        except TooLarge as error:
+            raise InputError(f"{_PAST_A_LIMIT}: {error.message}") from None
+        if is_stored:
+            _room_after(refuter.refutations, room)
+        return certificate | {"refutations": refuter.refutations}
 
     def formula(self, formula: Formula) -> int:
         """The formula's index in the table."""
@@ -73,6 +95,14 @@ class Record:
             "upper": number_json(statement.upper),
             **({} if statement.form == "arrow" else {"form": statement.form}),
         }
+
+
+def _room_after(value: object, room: int) -> int:
+    """The bytes that are left after the value as JSON text, with a line for each field."""
+    room -= len(json.dumps(value)) + _LINE_BREAKS
+    if room < 0:
+        raise InputError(f"{_PAST_A_LIMIT}: a file may have {limits.CERTIFICATE_BYTES >> 20} MiB")
+    return room
 
 
 class SolverRefuter:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from amplia.logic.language.formula import Formula, TruthTable, World
+from amplia.logic.checker.verdicts import falsified_in
+from amplia.logic.language.formula import Formula, World
 from amplia.logic.reasoner import Reasoner
 
 
@@ -33,5 +34,4 @@ def without_accidents(reasoner: Reasoner, world: World, shown: Iterable[Formula]
 
 def given_up(reasoner: Reasoner, world: World) -> list[int]:
     """The premises that the world falsifies."""
-    table, statements = TruthTable.of_worlds([world]), reasoner.base.statements
-    return [index for index, s in enumerate(statements) if table[s.conditional.falsified]]
+    return falsified_in(reasoner.base, [world])[0]

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from amplia.logic.checker.fields import scaled
 from amplia.logic.language.base import Base
 from amplia.logic.solving.maxsat import minimise
 from amplia.logic.solving.sat import Solver
-from amplia.logic.solving.scaling import over_common_denominator
 
 
 @dataclass(frozen=True)
@@ -63,8 +63,8 @@ def best_sum(base: Base, candidates: list[int], oracle: Oracle) -> Support:
     first = oracle(list(risks), [])
     if not first.suffices:
         return Support(minimal(oracle(candidates, []).premises, oracle), None)
-    scale, scaled = over_common_denominator(risks.values())
-    weights = dict(zip(risks, scaled, strict=True))
+    scale, wholes = scaled(risks.values())
+    weights = dict(zip(risks, wholes, strict=True))
     chosen = minimal(_lightest(weights, first.premises, scale, oracle), oracle)
     return Support(chosen, max(Fraction(0), Fraction(1) - sum(risks[i] for i in chosen)))
 

@@ -7,12 +7,24 @@ penalties leaves a lower bound with one term for each variable, whose least valu
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from amplia.logic import limits
-from amplia.logic.checker.classical import refute
 from amplia.logic.checker.document import Document
-from amplia.logic.checker.fields import fields, number, require, typed
+from amplia.logic.checker.errors import (
+    BadStep,
+    Malformed,
+    OpenCase,
+    TooLarge,
+)
+from amplia.logic.checker.fields import (
+    at,
+    fields,
+    listed,
+    typed,
+    whole,
+)
 from amplia.logic.deadline import check_time
 from amplia.logic.language.formula import FALSE, TRUE, Formula, compound, neg
 
@@ -63,16 +75,14 @@ def check_branching(
     """Confirm that the true penalties weigh at least `total` wherever `certain` holds."""
     entry = fields(step, "variables clauses tree", "a branching")
     variables = list(map(document.formula, typed(entry["variables"], list, "variables")))
-    clauses = [
-        [_literal(literal, len(variables)) for literal in typed(clause, list, "a clause")]
-        for clause in typed(entry["clauses"], list, "clauses")
-    ]
+    clauses = [listed(each, int, "a clause") for each in typed(entry["clauses"], list, "clauses")]
     denials = {number: neg(formula) for number, formula in enumerate(variables, 1)}
     denials |= {-number: formula for number, formula in enumerate(variables, 1)}
+    Malformed.unless(set(chain(*clauses)) <= denials.keys(), "a clause has an unlisted variable")
     # `conj` would splice a long conjunction into every clause that has it.
     failures = (compound("and", (TRUE, *map(denials.__getitem__, clause))) for clause in clauses)
     some_fails = compound("or", (FALSE, *failures))
-    refute([*certain, some_fails], document.refuter, "a clause of the branching can fail")
+    document.refute([*certain, some_fails], "a clause of the branching can fail")
 
     numbers = {formula: number for number, formula in enumerate(variables, 1)}
     weights: defaultdict[int, int] = defaultdict(int)
@@ -88,41 +98,31 @@ def _check_tree(value: object, bounds: ClauseBounds, variables: int) -> None:
     is_open, literals = True, 0
     for node in typed(value, list, "a tree"):
         check_time()
-        require(is_open, "a tree goes on after its last leaf")
+        Malformed.unless(is_open, "a tree goes on after its last leaf")
         if not isinstance(node, dict):
-            variable = _literal(node, variables)
-            require(variable > 0 and variable not in path, "a split must be on a new variable")
-            path[variable] = variable
+            is_new = 0 < typed(node, int, "a split") <= variables and node not in path
+            Malformed.unless(is_new, "a split must be on a new variable")
+            path[node] = node
             continue
         leaf = _leaf(node, len(bounds.clauses))
         literals += len(path) + sum(len(bounds.clauses[each]) for each in leaf.clauses)
-        require(literals <= limits.BRANCHING_LITERALS, "a tree has more literals than the limit")
+        TooLarge.unless(
+            literals <= limits.BRANCHING_LITERALS, "a tree has more literals than the limit"
+        )
         is_closed = bounds.margin(leaf, path.values()) >= 0
-        require(is_closed, "a leaf falls short, so the multipliers do not prove the bound")
+        BadStep.unless(is_closed, "a leaf falls short, so the tree does not prove the bound")
         is_open = False
         while path and not is_open:
             variable, literal = path.popitem()
             if is_open := literal > 0:
                 path[variable] = -variable
-    require(not is_open, "a tree leaves a case open")
-
-
-def _literal(value: object, variables: int) -> int:
-    literal = typed(value, int, "a literal")
-    require(0 < abs(literal) <= variables, "a branching names a variable that it does not list")
-    return literal
+    OpenCase.unless(not is_open, "a tree leaves a case open")
 
 
 def _leaf(value: object, count: int) -> Leaf:
     entry = fields(value, "clauses numerators denominator", "a leaf")
-    clauses = [typed(each, int, "a position") for each in typed(entry["clauses"], list, "clauses")]
-    numerators = list(map(_positive, typed(entry["numerators"], list, "numerators")))
-    require(len(numerators) == len(clauses), "a leaf needs one numerator for each clause")
-    require(all(0 <= each < count for each in clauses), "a leaf names a clause that does not exist")
-    return Leaf(clauses, numerators, _positive(entry["denominator"]))
-
-
-def _positive(value: object) -> int:
-    whole = value if type(value) is int else number(value, "a number of a leaf")
-    require(whole > 0 and whole.denominator == 1, "a leaf's numbers must be whole and positive")
-    return whole.numerator
+    positions, given = range(count), typed(entry["numerators"], list, "numerators")
+    clauses = [at(positions, each, "a clause") for each in typed(entry["clauses"], list, "clauses")]
+    Malformed.unless(len(given) == len(clauses), "a leaf needs one numerator for each clause")
+    numerators = [whole(each, 1, "a numerator") for each in given]
+    return Leaf(clauses, numerators, whole(entry["denominator"], 1, "a denominator"))

@@ -10,6 +10,8 @@ from amplia.logic.language.formula import TRUE, Formula, disj, neg, opposite
 
 End = Literal["lower", "upper"]
 ENDS: tuple[End, End] = ("lower", "upper")
+Weighted = tuple[Conditional, int, int]
+"""A conditional, what it adds where it is verified, and what it takes where it is falsified."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,19 +43,6 @@ class Constraints(NamedTuple):
         return cls([end for end in ends if 0 < end.least < 1], certain)
 
 
-class Summand(NamedTuple):
-    """multiplier * ([verified] - least * [antecedent]), a function of the world."""
-
-    conditional: Conditional
-    least: Fraction
-    multiplier: Fraction
-
-    @property
-    def weights(self) -> tuple[Fraction, Fraction]:
-        """What it adds where the conditional is verified, and takes where it is falsified."""
-        return self.multiplier * (1 - self.least), self.multiplier * self.least
-
-
 def _ends(base: Base, index: int) -> Iterator[Constraint]:
     statement = base.statements[index]
     if statement.lower is not None and statement.upper is not None:
@@ -61,31 +50,18 @@ def _ends(base: Base, index: int) -> Iterator[Constraint]:
         yield Constraint(index, "upper", statement.conditional.contrary, 1 - statement.upper)
 
 
-def goal_of(query: Conditional, end: End) -> Conditional:
-    """The conditional that is most probable at this end of the query's range."""
-    return query.contrary if end == "lower" else query
-
-
 def possibility(antecedent: Formula) -> Conditional:
     """The goal whose greatest probability is 1 if the antecedent is possible, and 0 if not."""
     return Conditional(antecedent, TRUE)
 
 
-def penalised(conditional: Conditional) -> tuple[Formula, Formula]:
-    """Where [verified] - l * [antecedent] falls short of 1 - l: by 1 - l, and by a further l."""
-    return neg(conditional.verified), conditional.falsified
+def as_penalties(terms: Sequence[Weighted]) -> tuple[list[tuple[Formula, int]], int]:
+    """The sum of the terms is positive where the true penalties weigh less than the total.
 
-
-def as_penalties(
-    terms: Sequence[tuple[Conditional, int, int]],
-) -> tuple[list[tuple[Formula, int]], int]:
-    """A sum with these weights is positive where the true penalties weigh less than the total."""
-    penalties = [
-        penalty
-        for conditional, *weights in terms
-        for penalty in zip(penalised(conditional), weights, strict=True)
-    ]
-    return penalties, sum(gain for _, gain, _ in terms)
+    A term misses its gain where it is not verified, and also takes its loss where it is falsified.
+    """
+    pairs = (((neg(c.verified), gain), (c.falsified, loss)) for c, gain, loss in terms)
+    return [penalty for pair in pairs for penalty in pair], sum(gain for _, gain, _ in terms)
 
 
 def numbered(base: Base) -> list[int]:

@@ -2,7 +2,8 @@
 
 To eliminate a variable, add up the tables that mention it and keep the greatest entry over its
 states. No other table depends on the variable, so the maximum of the whole sum stays the same.
-The checker relies on this module, which computes in plain integers.
+See Dechter, "Bucket elimination: a unifying framework for reasoning" (Artificial Intelligence 113,
+1999).
 """
 
 import heapq
@@ -13,9 +14,17 @@ from operator import add
 from typing import NamedTuple
 
 from amplia.logic import limits
-from amplia.logic.checker.fields import require
+from amplia.logic.checker.errors import (
+    BadStep,
+    Malformed,
+    TooLarge,
+)
+from amplia.logic.checker.fields import (
+    fields,
+    listed,
+)
 from amplia.logic.deadline import check_time
-from amplia.logic.language.base import Conditional
+from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import (
     TRUE,
     Connective,
@@ -27,12 +36,14 @@ from amplia.logic.language.formula import (
     compound,
     iff,
 )
+from amplia.probability.checker.constraints import Constraints, Weighted
 from amplia.probability.checker.states import States
 
 _BITS_PER_CELL = 2048
 
-Weighted = tuple[Conditional, int, int]
-"""A conditional, what it adds where it is verified, and what it takes where it is falsified."""
+_MOST_VARIABLES = 4
+_Narrow = tuple[Formula, frozenset[str]]
+"""A formula with its variables."""
 
 
 class Factor(NamedTuple):
@@ -40,6 +51,19 @@ class Factor(NamedTuple):
 
     scope: tuple[str, ...]
     values: list[int]
+
+
+def check_elimination(
+    base: Base, premises: Sequence[int], terms: Sequence[Weighted], step: object
+) -> None:
+    """Confirm that the sum of the terms is positive in no world that the premises allow."""
+    order = listed(fields(step, "eliminate", "an elimination")["eliminate"], str, "an order")
+    states, eliminated = States(Base(tuple(base.statements[i] for i in premises))), set(order)
+    certain = Constraints.of(base, (i for i in premises if not base.statements[i].declares)).certain
+    # Strict formulas with other variables are left out, which can only admit more worlds.
+    strict = [formula for formula in certain if eliminated.issuperset(states.scope(formula))]
+    maximum = Elimination(states, narrow_sum(states, terms, strict), order).maximum
+    BadStep.unless(maximum <= 0, "a world has a positive sum, so the multipliers prove no bound")
 
 
 def narrow_sum(
@@ -59,7 +83,7 @@ class Elimination:
     def __init__(self, states: States, terms: Sequence[Weighted], order: Sequence[str]) -> None:
         self._states = states
         self._positions = {variable: position for position, variable in enumerate(order)}
-        require(len(self._positions) == len(order), "a variable is eliminated twice")
+        Malformed.unless(len(self._positions) == len(order), "a variable is eliminated twice")
         bits = sum(abs(gain) + abs(loss) for _, gain, loss in terms).bit_length()
         self._room = limits.ELIMINATION_CELLS // (1 + bits // _BITS_PER_CELL)
         self.sums: list[Factor] = []
@@ -87,7 +111,7 @@ class Elimination:
         scope = tuple(sorted(set(variables), key=self._positions.__getitem__))
         cells = math.prod(self._states.shape(scope))
         self._room -= cells
-        require(self._room >= 0, "the elimination needs more cells than the limit allows")
+        TooLarge.unless(self._room >= 0, "the elimination needs more cells than the limit allows")
         return scope, cells
 
     def _strides(self, scope: Sequence[str]) -> dict[str, int]:
@@ -101,7 +125,7 @@ class Elimination:
         states = self._states
         variables = {name: states.of_atom(name) for name in atoms_of(conditional.sides)}
         is_listed = all(variable in self._positions for variable in variables.values())
-        require(is_listed, "a variable of the sum is not eliminated")
+        Malformed.unless(is_listed, "a variable of the sum is not eliminated")
         scope, cells = self._admitted(variables.values())
         strides, columns = self._strides(scope), {}
         for name, variable in variables.items():
@@ -138,14 +162,12 @@ class Elimination:
         return map(factor.values.__getitem__, cells)
 
 
-_MOST_VARIABLES = 4
-
-_Narrow = tuple[Formula, frozenset[str]]
-"""A formula with its variables."""
-
-
 class Gates:
-    """Rewrites formulas to have at most four variables, and collects the definitions."""
+    """Rewrites formulas to have at most four variables, as in Tseitin's encoding.
+
+    A gate is a new atom that is defined to equal a part of a formula. Each world satisfies the
+    definitions in exactly one way, so sums over worlds and their distributions stay as they are.
+    """
 
     def __init__(self, states: States) -> None:
         self.definitions: dict[str, Formula] = {}

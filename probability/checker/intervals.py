@@ -1,129 +1,190 @@
-"""Confirming tight intervals, impossible antecedents and conflicts."""
+"""Confirming tight intervals, impossible antecedents and conflicts, by weak duality.
 
-from collections.abc import Iterable, Mapping, Sequence
+A distribution shows that a value is attained. That no distribution gives a goal more than a ceiling
+follows if [verified] - ceiling * [antecedent], plus multiples of constraints, whose expectations
+are not negative, is positive in no world.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import compress
 from typing import Any
 
-from sympy import Integer, Rational
+from sympy import Add, Integer, Rational, Symbol
 
-from amplia.logic.checker.document import HEADER, Document
+from amplia.logic.checker.cost_bound import check_cost_bound
+from amplia.logic.checker.document import Document
 from amplia.logic.checker.envelope import Claim
-from amplia.logic.checker.fields import fields, number, require, typed
+from amplia.logic.checker.errors import (
+    BadBound,
+    BadStep,
+    BadWitness,
+    Malformed,
+    OtherClaim,
+    within,
+)
+from amplia.logic.checker.fields import (
+    DENOMINATOR_BITS,
+    fields,
+    listed,
+    number,
+    records,
+    scaled,
+    typed,
+)
 from amplia.logic.checker.kinds.distribution import Distribution
-from amplia.logic.errors import CheckError
+from amplia.logic.deadline import check_time
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import TRUE
 from amplia.logic.language.notation import probability_text
-from amplia.probability.checker.ceilings import check_ceiling
-from amplia.probability.checker.constraints import ENDS, End, goal_of, possibility
-
-
-class CheckedDistribution:
-    """A certificate's list of worlds, confirmed to be a distribution that meets the premises."""
-
-    def __init__(self, document: Document, value: object, premises: Iterable[int]) -> None:
-        self._distribution = Distribution.read(document, value)
-        for statement in (document.base.statements[index] for index in premises):
-            if (lower := statement.lower) is not None and (upper := statement.upper) is not None:
-                verified, possible = self.masses(statement.conditional)
-                is_met = verified * lower.denominator >= possible * lower.numerator
-                is_met &= verified * upper.denominator <= possible * upper.numerator
-                require(is_met, f"a distribution does not meet premise {statement.label[:80]}")
-
-    def masses(self, conditional: Conditional) -> tuple[Integer, Integer]:
-        """The probabilities of its verification and of its antecedent, times one constant."""
-        mass = self._distribution.mass
-        return Integer(mass(conditional.verified)), Integer(mass(conditional.antecedent))
+from amplia.probability.checker.branching import check_branching
+from amplia.probability.checker.constraints import (
+    ENDS,
+    Constraint,
+    Constraints,
+    Weighted,
+    as_penalties,
+    possibility,
+)
+from amplia.probability.checker.elimination import check_elimination
 
 
 @dataclass(frozen=True)
-class IntervalClaim(Claim):
-    """The least and the greatest probability of the query."""
+class RangeClaim(Claim):
+    """The least and the greatest probability of the query, if it has any."""
 
-    lower: Fraction
-    upper: Fraction
+    finding: str
+    lower: Fraction | None = None
+    upper: Fraction | None = None
     conflict: tuple[str, ...] = ()
+    """The labels of a minimal set of premises that cannot be met, if that is the claim."""
 
     def sentence(self) -> str:
+        if self.conflict:
+            return f"{self.finding}, and each is needed for that: {', '.join(self.conflict)}"
+        if self.lower is None or self.upper is None:
+            return f"{self.query}: {self.finding}"
         ends = f"{probability_text(self.lower)} to {probability_text(self.upper)}"
-        return f"{self.query}: its probability ranges from exactly {ends}"
+        return f"{self.query}: {self.finding} from exactly {ends}"
 
 
-def confirm_interval(document: Document) -> IntervalClaim:
-    json = fields(document.json, f"{HEADER} claim lower upper", "a certificate")
-    lower, upper = check_ends(document, json, range(len(document.base.statements)))
-    return IntervalClaim(document.base, document.query, lower, upper)
+def confirm_interval(document: Document) -> RangeClaim:
+    """That both ends are attained, and that nothing lies beyond them."""
+    document.fields("claim lower upper")
+    lower, upper = check_ends(document, range(len(document.base.statements)))
+    return RangeClaim(document.base, document.query, "its probability ranges", lower, upper)
 
 
-def check_ends(
-    document: Document, json: Mapping[str, Any], premises: Sequence[int]
-) -> list[Fraction]:
-    """Confirm the fields `lower` and `upper` under these premises, and give the two bounds."""
-    bounds = []
-    for end in ENDS:
-        try:
-            bounds.append(_check_end(document, json[end], end, premises))
-        except CheckError as error:
-            raise CheckError(f"{end} end: {error.message}") from None
-    return bounds
-
-
-def _check_end(document: Document, value: object, end: End, premises: Sequence[int]) -> Fraction:
-    entry = fields(value, "bound distribution multipliers steps", "an end")
-    bound = number(entry["bound"], "a bound")
-    distribution = CheckedDistribution(document, entry["distribution"], premises)
-    verified, possible = distribution.masses(document.query)
-    require(possible > 0, "the distribution gives the antecedent probability 0")
-    is_attained = verified / possible == Rational(bound.numerator, bound.denominator)
-    require(is_attained, "the distribution attains another value")
-    ceiling = 1 - bound if end == "lower" else bound
-    check_ceiling(document, entry, goal_of(document.query, end), ceiling, premises)
-    return bound
-
-
-@dataclass(frozen=True)
-class ImpossibleClaim(Claim):
-    """The query has no interval."""
-
-    lower: None = None
-    upper: None = None
-    conflict: tuple[str, ...] = ()
-
-    def sentence(self) -> str:
-        return f"{self.query}: the premises can be met, and give its antecedent probability 0"
-
-
-def confirm_impossible(document: Document) -> ImpossibleClaim:
-    json = fields(document.json, f"{HEADER} claim distribution multipliers steps", "a certificate")
-    base, query = document.base, document.query
-    premises = range(len(base.statements))
-    CheckedDistribution(document, json["distribution"], premises)
+def confirm_impossible(document: Document) -> RangeClaim:
+    """That the premises can be met, but only with probability 0 on the antecedent."""
+    json = document.fields("claim distribution multipliers steps")
+    premises, query = range(len(document.base.statements)), document.query
+    check_distribution(document, json["distribution"], premises)
     check_ceiling(document, json, possibility(query.antecedent), Fraction(0), premises)
-    return ImpossibleClaim(base, query)
+    finding = "the premises can be met, and give its antecedent probability 0"
+    return RangeClaim(document.base, query, finding)
 
 
-@dataclass(frozen=True)
-class ConflictClaim(Claim):
-    """A minimal set of premises that cannot be met, by their labels."""
-
-    conflict: tuple[str, ...]
-    lower: None = None
-    upper: None = None
-
-    def sentence(self) -> str:
-        labels = ", ".join(self.conflict)
-        return f"no distribution meets these premises, and each is needed for that: {labels}"
-
-
-def confirm_conflict(document: Document) -> ConflictClaim:
-    names = f"{HEADER} claim premises distributions multipliers steps"
-    json, base, query = fields(document.json, names, "a certificate"), document.base, document.query
-    require(query == possibility(TRUE), "the query of a conflict must be true => true")
+def confirm_conflict(document: Document) -> RangeClaim:
+    """That no distribution meets some premises, and that without any one of them some does."""
+    json = document.fields("claim premises distributions multipliers steps")
     premises = document.premises(json["premises"])
-    distributions = typed(json["distributions"], list, "distributions")
-    require(len(distributions) == len(premises), "each premise needs one distribution")
-    check_ceiling(document, json, query, Fraction(0), premises)
-    for spared, distribution in zip(premises, distributions, strict=True):
-        CheckedDistribution(document, distribution, (i for i in premises if i != spared))
-    return ConflictClaim(base, query, tuple(base.labels(premises)))
+    check_ceiling(document, json, possibility(TRUE), Fraction(0), premises)
+    for distribution, rest in each_spared(document, json["distributions"], premises):
+        check_distribution(document, distribution, rest)
+    labels, finding = document.base.labels(premises), "no distribution meets these premises"
+    return RangeClaim(document.base, document.query, finding, conflict=tuple(labels))
+
+
+def each_spared(
+    document: Document, value: object, premises: list[int]
+) -> Iterator[tuple[object, list[int]]]:
+    """For a minimal set: each premise's entry in a list of evidence, with the other premises."""
+    OtherClaim.unless(document.query == possibility(TRUE), "the query must be true => true")
+    entries = typed(value, list, "the evidence that each premise is needed")
+    Malformed.unless(len(entries) == len(premises), "each premise needs evidence that it is needed")
+    for spared, entry in zip(premises, entries, strict=True):
+        yield entry, [index for index in premises if index != spared]
+
+
+def check_ends(document: Document, premises: Sequence[int]) -> Iterator[Fraction]:
+    """Confirm the fields `lower` and `upper` under these premises, and give the two bounds."""
+    query = document.query
+    for end in ENDS:
+        with within(f"{end} end"):
+            entry = fields(document.json[end], "bound distribution multipliers steps", "an end")
+            claimed = number(entry["bound"], "a bound")
+            found = check_distribution(document, entry["distribution"], premises)
+            masses = list(map(Integer, found.weights))
+            verified = Add(*compress(masses, found.truths(query.verified)))
+            possible = Add(*compress(masses, found.truths(query.antecedent)))
+            BadWitness.unless(possible > 0, "the distribution gives the antecedent probability 0")
+            is_attained = verified / possible == Rational(claimed)
+            BadBound.unless(is_attained, "the distribution attains another value")
+            goal, ceiling = (query.contrary, 1 - claimed) if end == "lower" else (query, claimed)
+            check_ceiling(document, entry, goal, ceiling, premises)
+        yield claimed
+
+
+def check_distribution(document: Document, value: object, premises: Iterable[int]) -> Distribution:
+    """Confirm that a list of worlds is a distribution that meets the premises."""
+    found = Distribution.read(document, value)
+    for statement in (document.base.statements[index] for index in premises):
+        if statement.lower is not None and (mass := found.mass(statement.conditional.antecedent)):
+            lower, upper = Rational(statement.lower) * mass, Rational(statement.upper) * mass
+            is_met = lower <= Integer(found.mass(statement.conditional.verified)) <= upper
+            BadWitness.unless(is_met, f"a distribution does not meet premise {statement.label}")
+    return found
+
+
+def check_ceiling(
+    document: Document,
+    entry: dict[str, Any],
+    goal: Conditional,
+    ceiling: Fraction,
+    premises: Sequence[int],
+) -> None:
+    """Confirm the ceiling under the premises, by the entry's `multipliers` and `steps`."""
+    uncertain, certain = Constraints.of(document.base, premises)
+    summands = []
+    for constraint, value in listed_multipliers(document, entry["multipliers"], uncertain):
+        multiplier = number(value, "a multiplier")
+        BadStep.unless(multiplier > 0, "a multiplier is not positive")
+        summands.append((constraint.conditional, constraint.least, multiplier))
+    terms = _expanded([*summands, (goal, ceiling, Fraction(1))])
+    steps = listed(entry["steps"], dict, "steps")
+    if len(steps) == 1 and "eliminate" in steps[0]:
+        check_elimination(document.base, premises, terms, steps[0])
+    elif len(steps) == 1 and "tree" in steps[0]:
+        check_branching(document, *as_penalties(terms), certain, steps[0])
+    else:
+        # With sympy's numbers for weights, sympy evaluates the inequality in each cover.
+        exact = [(conditional, Integer(gain), Integer(loss)) for conditional, gain, loss in terms]
+        check_cost_bound(*as_penalties(exact), certain, steps, document.refuter)
+
+
+def _expanded(summands: Sequence[tuple[Conditional, Fraction, Fraction]]) -> list[Weighted]:
+    """sympy multiplies out the sum of m * ([verified] - least * [antecedent]).
+
+    The coefficients come over one denominator, so that the steps need no division.
+    """
+    outcomes = [(Symbol(f"verified{k}"), Symbol(f"falsified{k}")) for k in range(len(summands))]
+    parts = []
+    for (_, least, multiplier), (verified, falsified) in zip(summands, outcomes, strict=True):
+        check_time()
+        parts.append(Rational(multiplier) * (verified - Rational(least) * (verified + falsified)))
+    of = Add(*parts).as_coefficients_dict()
+    _, weights = scaled([x for v, f in outcomes for x in (of[v], -of[f])], DENOMINATOR_BITS)
+    return list(zip([summand[0] for summand in summands], weights[::2], weights[1::2], strict=True))
+
+
+def listed_multipliers(
+    document: Document, value: object, uncertain: Iterable[Constraint]
+) -> Iterator[tuple[Constraint, object]]:
+    """Each constraint that a list of multipliers names, with its multiplier still unread."""
+    unused = {(document.base.statements[c.premise].label, c.end): c for c in uncertain}
+    for item in records(value, "premise end multiplier", "multipliers"):
+        key: Any = typed(item["premise"], str, "a label"), typed(item["end"], str, "an end")
+        BadStep.unless(key in unused, "a multiplier is repeated, or belongs to no uncertain limit")
+        yield unused.pop(key), item["multiplier"]

@@ -1,13 +1,14 @@
-"""Proving the signs of multilinear polynomials, for symbols strictly between 0 and 1.
+"""Polynomials in certificates, and proofs of their signs for symbols strictly between 0 and 1.
 
-Such a polynomial's value is a mean, with positive weights, of its values at the corners of the
-cube. So what holds at all corners holds throughout. sympy splits products into their factors.
+A multilinear polynomial's value is a mean, with positive weights, of its values at the corners of
+the cube. So what holds at all corners holds throughout. sympy splits products into their factors.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from math import prod
-from operator import add
+from operator import add, getitem
 from typing import NamedTuple
 
 import sympy
@@ -15,12 +16,20 @@ from sympy.polys.rings import PolyElement, PolyRing
 from sympy.printing.str import StrPrinter
 
 from amplia.logic import limits
-from amplia.logic.checker.classical import refute
 from amplia.logic.checker.document import Document
-from amplia.logic.checker.fields import require, typed
+from amplia.logic.checker.errors import (
+    Malformed,
+    TooLarge,
+)
+from amplia.logic.checker.fields import (
+    listed,
+    typed,
+)
 from amplia.logic.deadline import check_time
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import Formula, disj, neg
+
+_COEFFICIENT_BITS = 64
 
 
 class Condition(NamedTuple):
@@ -88,7 +97,7 @@ def factors(polynomial: PolyElement) -> tuple[int, list[PolyElement]]:
 def multilinear(polynomial: PolyElement) -> PolyElement:
     """The polynomial, if the corners do bound its values."""
     is_multilinear = all(power <= 1 for monomial in polynomial for power in monomial)
-    require(is_multilinear, "a polynomial has a higher power of a symbol")
+    Malformed.unless(is_multilinear, "a polynomial has a higher power of a symbol")
     return polynomial
 
 
@@ -110,34 +119,18 @@ def _corners(polynomial: PolyElement, symbols: Sequence[int]) -> list[int]:
     return values
 
 
-_COEFFICIENT_BITS = 64
-
-
-def polynomial_json(polynomial: PolyElement) -> list[list[int | str]]:
-    """A list of terms, each a coefficient and its symbols: 2*x*y - 1 is [[2, "x", "y"], [-1]]."""
-    names = [symbol.name for symbol in polynomial.ring.symbols]
-    return [
-        [
-            int(coefficient),
-            *(n for n, power in zip(names, powers, strict=True) for _ in range(power)),
-        ]
-        for powers, coefficient in polynomial.terms()
-    ]
-
-
 def read_polynomial(value: object, ring: PolyRing) -> PolyElement:
-    """The reverse of `polynomial_json`."""
-    listed = typed(value, list, "a polynomial")
-    require(len(listed) <= limits.POLYNOMIAL_TERMS, "a polynomial has too many terms")
-    names = [symbol.name for symbol in ring.symbols]
-    terms: dict[tuple[int, ...], int] = {}
-    for term in (typed(entry, list, "a term") for entry in listed):
+    """From a list of terms, each a coefficient and its symbols. No text is ever parsed."""
+    check_time()
+    given, names = listed(value, list, "a polynomial"), [symbol.name for symbol in ring.symbols]
+    TooLarge.unless(len(given) <= limits.POLYNOMIAL_TERMS, "a polynomial has too many terms")
+    terms = Counter[tuple[int, ...]]()
+    for term in given:
         coefficient = typed(term[0] if term else None, int, "a coefficient")
-        require(coefficient.bit_length() <= _COEFFICIENT_BITS, "a coefficient is too large")
-        require(len(term) - 1 <= limits.THRESHOLD_DEGREE, "a term's degree is too high")
-        require(all(name in names for name in term[1:]), "a term has an unknown symbol")
-        powers = tuple(map(term[1:].count, names))
-        terms[powers] = terms.get(powers, 0) + coefficient
+        TooLarge.unless(coefficient.bit_length() <= _COEFFICIENT_BITS, "a coefficient is too large")
+        TooLarge.unless(len(term) - 1 <= limits.THRESHOLD_DEGREE, "a term's degree is too high")
+        Malformed.unless(all(name in names for name in term[1:]), "a term has an unknown symbol")
+        terms[tuple(map(term[1:].count, names))] += coefficient
     return ring(terms)
 
 
@@ -161,33 +154,23 @@ def expression_text(expression: sympy.Basic) -> str:
     return str(_Printer().doprint(expression))
 
 
-_MARKS = {1: "+", 0: "0", -1: "-"}
-_SIGNS = {mark: sign for sign, mark in _MARKS.items()}
+def check_cases(
+    document: Document,
+    value: object,
+    summands: Sequence[tuple[Conditional, PolyElement, PolyElement]],
+    certain: list[Formula],
+) -> list[PolyElement]:
+    """In each case, the sum of m * [verified] - b * [antecedent] over (conditional, m, b).
 
-
-def case_text(signs: Sequence[int]) -> str:
-    """A case as certificates have it, such as `+0-`."""
-    return "".join(_MARKS[sign] for sign in signs)
-
-
-def surplus(least: PolyElement, sign: int) -> PolyElement:
-    """[verified] - least * [antecedent]."""
-    return int(sign > 0) - least * abs(sign)
-
-
-def checked_cases(
-    document: Document, value: object, conditionals: Sequence[Conditional], certain: list[Formula]
-) -> list[list[int]]:
-    """Confirm that the cases dominate every world in which `certain` holds, and give them."""
-    cases = []
-    for text in (typed(entry, str, "a case") for entry in typed(value, list, "cases")):
-        fits = len(text) == len(conditionals) and set(text) <= set(_SIGNS)
-        require(fits, "a case needs one of +, 0 and - for each multiplier and for the goal")
-        cases.append([_SIGNS[mark] for mark in text])
-    above = [{0: each.verified, -1: neg(each.falsified)} for each in conditionals]
-    escapes = [
-        disj(*(higher[sign] for higher, sign in zip(above, case, strict=True) if sign < 1))
-        for case in cases
-    ]
-    refute([*certain, *escapes], document.refuter, "the cases leave a world out")
-    return cases
+    A case says of each conditional whether it is verified (+), falsified (-) or neither (0). Where
+    0 <= b <= m, a summand grows with that sign. The cases are confirmed to leave no world of
+    `certain` above them all, so a sum that is positive in no case is positive in no world.
+    """
+    values = [{"+": m - b, "0": 0 * m, "-": -b} for _, m, b in summands]
+    above = [{"0": c.verified, "-": neg(c.falsified)} for c, _, _ in summands]
+    for case in (cases := listed(value, str, "cases")):
+        fits = len(case) == len(summands) and set(case) <= set("+0-")
+        Malformed.unless(fits, "a case needs one of +, 0 and - for each multiplier and the goal")
+    escapes = (disj(*filter(None, map(dict.get, above, case))) for case in cases)
+    document.refute([*certain, *escapes], "the cases leave a world out")
+    return [sum(map(getitem, values, case)) for case in cases]

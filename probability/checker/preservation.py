@@ -1,109 +1,94 @@
-"""That premises of at least t give the query at least t, for every t.
+"""Confirming whether premises of at least t give the query at least t, for every t.
 
 Each piece has multipliers that are polynomials in t, and proves this by weak duality wherever their
 signs are right. The pieces may miss finitely many thresholds: a distribution that broke the rule
 would break it for all t between the query's probability and the least premise's.
+
+sympy isolates the real roots exactly. Between two neighbouring roots no sign changes, so one sample
+decides each such cell (a cylindrical decomposition of the line).
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, pairwise
+from typing import Any
 
 import sympy
 from sympy.polys.rings import PolyElement
 
-from amplia.logic.checker.document import HEADER, Document
+from amplia.logic.checker.document import Document
 from amplia.logic.checker.envelope import Claim
-from amplia.logic.checker.fields import fields, require, typed
-from amplia.logic.checker.kinds.distribution import Distribution, check_loss
-from amplia.logic.checker.verdicts import reading_text
-from amplia.logic.deadline import check_time
-from amplia.logic.language.base import Base
-from amplia.logic.language.notation import probability_text
-from amplia.probability.checker.polynomials import (
-    Condition,
-    checked_cases,
-    read_polynomial,
-    surplus,
+from amplia.logic.checker.errors import (
+    BadStep,
+    Malformed,
+    OpenCase,
 )
+from amplia.logic.checker.fields import (
+    records,
+    typed,
+)
+from amplia.logic.checker.kinds.distribution import Distribution, check_loss
+from amplia.logic.checker.verdicts import reading_text, readings
+from amplia.logic.deadline import check_time
+from amplia.logic.language.notation import probability_text
+from amplia.probability.checker.polynomials import Condition, check_cases, read_polynomial
+
+THRESHOLD_RING, THRESHOLD = sympy.ring("t", sympy.ZZ)
+_PREFERRED = Fraction(9, 10)
 
 
 @dataclass(frozen=True)
 class PreservationClaim(Claim):
-    """That the query is never less probable than the least probable premise."""
+    """Whether the query is always at least as probable as the least probable premise."""
 
-    holds: bool = True
+    holds: bool
+    threshold: Fraction | None = None
+    probability: Fraction | None = None
+    """If it is not: that of the query, where the least premise has the threshold."""
 
     def sentence(self) -> str:
-        return (
-            f"{self.query} preserves the least premise: for every t from 0 to 1, "
-            f"premises of at least t give it at least t{readings_text(self.base)}"
-        )
+        finding = "preserves the least premise: for every t from 0 to 1, premises of at least t"
+        finding += " give it at least t"
+        if self.threshold is not None and self.probability is not None:
+            least, reached = map(probability_text, (self.threshold, self.probability))
+            finding = "does not preserve the least premise: every premise can have at least"
+            finding += f" {least} while it has {reached}"
+        return "; ".join([f"{self.query} {finding}", *readings(self.base)])
+
+
+def confirm_not_preserves(document: Document) -> PreservationClaim:
+    """That some distribution makes the query less probable than every premise."""
+    distribution = Distribution.read(
+        document, document.fields("claim distribution")["distribution"]
+    )
+    least, reached = check_loss(document.base.as_defaults, document.query, distribution)
+    return PreservationClaim(document.base, document.query, False, least, reached)
 
 
 def confirm_preserves(document: Document) -> PreservationClaim:
-    json = fields(document.json, f"{HEADER} claim pieces", "a certificate")
-    pieces = [_conditions(document, piece) for piece in typed(json["pieces"], list, "pieces")]
-    missed = uncovered_threshold(pieces)
-    require(missed is None, f"no piece proves the rule at the threshold {missed}")
-    return PreservationClaim(document.base, document.query)
+    """That premises of at least t give the query at least t, for every t."""
+    given = document.fields("claim pieces")["pieces"]
+    pieces = records(given, "premises multipliers scale cases", "pieces")
+    missed = uncovered_threshold([_conditions(document, piece) for piece in pieces])
+    OpenCase.unless(missed is None, f"no piece proves the rule at the threshold {missed}")
+    return PreservationClaim(document.base, document.query, True)
 
 
-def _conditions(document: Document, value: object) -> list[Condition]:
+def _conditions(document: Document, piece: dict[str, Any]) -> list[Condition]:
     """The conditions on t under which a piece is a proof."""
-    piece = fields(value, "premises multipliers scale cases", "a piece")
-    defaults = []
-    for statement in (document.base.statements[i] for i in document.premises(piece["premises"])):
-        require(
-            statement.as_default, f"by its numbers, premise {statement.label[:80]} is no default"
-        )
-        defaults.append((statement.as_default or statement).conditional)
-    listed = typed(piece["multipliers"], list, "multipliers")
-    require(len(listed) == len(defaults), "each premise needs one multiplier")
-    *multipliers, scale = (read_polynomial(p, THRESHOLD_RING) for p in (*listed, piece["scale"]))
-    terms = [*((m, THRESHOLD) for m in multipliers), (scale, 1 - THRESHOLD)]
+    premises, summands = document.premises(piece["premises"]), []
+    given = typed(piece["multipliers"], list, "multipliers")
+    Malformed.unless(len(given) == len(premises), "each premise needs one multiplier")
+    *multipliers, scale = (read_polynomial(p, THRESHOLD_RING) for p in (*given, piece["scale"]))
+    for index, multiplier in zip(premises, multipliers, strict=True):
+        if (default := document.base.statements[index].as_default) is None:
+            raise BadStep(reading_text(document.base.statements[index]))
+        summands.append((default.conditional, multiplier, multiplier * THRESHOLD))
+    summands.append((document.query.contrary, scale, scale * (1 - THRESHOLD)))
     certain = [statement.strict for statement in document.base.statements if statement.strict]
-    conditions = [Condition(scale, True), *map(Condition, multipliers)]
-    for case in checked_cases(
-        document, piece["cases"], [*defaults, document.query.contrary], certain
-    ):
-        gain = sum(m * surplus(least, sign) for (m, least), sign in zip(terms, case, strict=True))
-        conditions.append(Condition(-gain))
-    return conditions
-
-
-@dataclass(frozen=True)
-class LossClaim(Claim):
-    """The probabilities of the least probable premise, and of the query, in one distribution."""
-
-    threshold: Fraction
-    probability: Fraction
-    holds: bool = False
-
-    def sentence(self) -> str:
-        return (
-            f"{self.query} does not preserve the least premise: every premise can have at least "
-            f"{probability_text(self.threshold)} while it has {probability_text(self.probability)}"
-            f"{readings_text(self.base)}"
-        )
-
-
-def readings_text(base: Base) -> str:
-    """Preservation speaks of defaults, so a claim names the premises that are read otherwise."""
-    reread = (s for s in base.statements if s.reading in ("contrary", "no default"))
-    return "".join(f"; {reading_text(statement)}" for statement in reread)
-
-
-def confirm_not_preserves(document: Document) -> LossClaim:
-    json = fields(document.json, f"{HEADER} claim distribution", "a certificate")
-    distribution = Distribution.read(document, json["distribution"])
-    least, reached = check_loss(document.base.as_defaults, document.query, distribution)
-    return LossClaim(document.base, document.query, least, reached)
-
-
-THRESHOLD_RING, THRESHOLD = sympy.ring("t", sympy.ZZ)
-_PREFERRED = Fraction(9, 10)
+    losses = (-total for total in check_cases(document, piece["cases"], summands, certain))
+    return [Condition(scale, True), *map(Condition, [*multipliers, *losses])]
 
 
 def uncovered_threshold(pieces: Sequence[Sequence[Condition]]) -> Fraction | None:

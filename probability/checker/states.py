@@ -1,10 +1,9 @@
-"""Atoms and attributes as discrete variables. This needs only the standard library."""
+"""Atoms and attributes as discrete variables."""
 
 from amplia.logic.language.attributes import Categorical
 from amplia.logic.language.base import Base
 from amplia.logic.language.comparisons import Comparison, comparison_of
-from amplia.logic.language.formula import Formula, World, atoms_of
-from amplia.logic.language.notation import KB
+from amplia.logic.language.formula import Formula, atoms_of
 
 Scope = tuple[str, ...]
 """Variables in sorted order, so that tables over two scopes line up without being transposed."""
@@ -45,11 +44,6 @@ class States:
             return variable
         return name
 
-    def decides(self, name: str) -> bool:
-        """Whether each state makes this atom true or false. A new threshold cuts a cell in two."""
-        variable = self.of_atom(name)
-        return variable == name or name in self._spans[variable]
-
     def span(self, name: str) -> range:
         """The states of its variable in which an atom is true."""
         variable = self.of_atom(name)
@@ -59,10 +53,6 @@ class States:
         """How many states the variable has."""
         return self._states.get(variable, 2)
 
-    def spell(self, variable: str) -> str:
-        """The variable as users write it."""
-        return KB.spell(variable[1:-1] if variable in self._states else variable)
-
     def scope(self, *formulas: Formula) -> Scope:
         """The variables of these formulas."""
         return tuple(sorted(set(map(self.of_atom, atoms_of(formulas)))))
@@ -70,12 +60,3 @@ class States:
     def shape(self, scope: Scope) -> tuple[int, ...]:
         """The shape of a table over these variables."""
         return tuple(map(self.states, scope))
-
-    def world(self, assignment: dict[str, int]) -> World:
-        """The atoms that are true when the variables have these states."""
-        return frozenset(
-            name
-            for variable, state in assignment.items()
-            for name, span in self._spans.get(variable, {variable: range(1, 2)}).items()
-            if state in span
-        )

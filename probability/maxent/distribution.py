@@ -9,12 +9,12 @@ from amplia.logic import limits
 from amplia.logic.errors import InputError
 from amplia.logic.language.base import Base, Conditional, Statement
 from amplia.logic.language.formula import atom, atoms_of
-from amplia.probability.checker.states import States
 from amplia.probability.junction import TooWide
 from amplia.probability.maxent.fitting import ACCURACY, NoConvergence, fit
 from amplia.probability.maxent.model import Model
 from amplia.probability.maxent.queries import Inference
 from amplia.probability.maxent.support import AllowedCells
+from amplia.probability.variables import Variables
 
 Role = Literal["point", "lower", "upper", "slack", "certain", "vacuous", "no number"]
 """Which of a premise's numbers binds, or why none does."""
@@ -40,7 +40,7 @@ class MaxentDistribution:
         try:
             self._model = Model(base)
         except TooWide as error:
-            raise _too_dense("base", error, States(base)) from None
+            raise _too_dense("base", error, Variables(base)) from None
         self._support = AllowedCells(self._model)
         self._fit = fit(self._support)
         self._inference = Inference(self._fit.solution)
@@ -107,7 +107,7 @@ class MaxentDistribution:
         return [factor(i, s) for i, s in enumerate(self._base.statements) if not s.declares]
 
 
-def _too_dense(what: str, error: TooWide, states: States) -> TooWide:
+def _too_dense(what: str, error: TooWide, states: Variables) -> TooWide:
     names = ", ".join(map(states.spell, error.variables[:_MOST_NAMED]))
     if (more := len(error.variables) - _MOST_NAMED) > 0:
         names += f" and {more:,} more"

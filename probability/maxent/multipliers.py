@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from amplia.logic.checker.fields import scaled
 from amplia.logic.deadline import check_time
 from amplia.logic.solving.inequalities import Inequalities
-from amplia.logic.solving.scaling import over_common_denominator
 from amplia.probability.maxent.model import Limit
 
 _SCALE, _TOLERANCE = 2**50, 1e-9
@@ -45,7 +45,7 @@ class ExactProgram:
         if self._is_feasible:
             value = self._program.value
             solution = [value(2 * k) - value(2 * k + 1) for k in range(len(self._limits))]
-            yield Proposal(over_common_denominator(solution)[1], 0)
+            yield Proposal(scaled(solution)[1], 0)
 
 
 class GuidedProgram:
@@ -99,7 +99,7 @@ class GuidedProgram:
             vertex = matrix.solve(fmpz_mat([[-int(row == 0)] for row in tight])).entries()
         except ZeroDivisionError:
             return
-        _, scaled = over_common_denominator([Fraction(int(x.p), int(x.q)) for x in vertex])
-        exact = dict(zip(used, scaled, strict=True))
+        _, wholes = scaled([Fraction(int(x.p), int(x.q)) for x in vertex])
+        exact = dict(zip(used, wholes, strict=True))
         if 0 in tight and all(m >= 0 or self._limits[k].is_point for k, m in exact.items()):
             yield Proposal([exact.get(k, 0) for k in range(len(self._limits))], 0)

@@ -128,7 +128,7 @@ FORGERIES = [
         "the closure's ceiling is not negative",
     ),
     # Coherence
-    ("coherent", {"layers/0": worlds(("p q r", "1/2"), ("p q", "1/2"))}, "an early layer gives"),
+    ("coherent", {"layers/0": worlds(("p q r", "1/2"), ("p q", "1/2"))}, "an early layer has"),
     ("coherent", {"coherence": []}, "the layers leave an antecedent at 0"),
     ("coherent", {"closure/bound": "1"}, "the closure's bound must be at least 0, and below 1"),
     ("coherent", {"closure/bound": "-1"}, "the closure's bound must be at least 0, and below 1"),
@@ -143,11 +143,11 @@ FORGERIES = [
     (
         "incoherent",
         {"query": "p => p", "formulas": plus(["atom", "p"]), "conditional": [1, 1]},
-        "the query of an incoherent set must be true => true",
+        "the query must be true => true",
     ),
     ("incoherent", {"premises": plus("vague"), "coherence": plus([])}, "premise has no number"),
     ("incoherent", {"premises": ["strict"], "coherence": [[]]}, "a premise that is not strict"),
-    ("incoherent", {"coherence": plus([])}, "each premise needs one list of layers"),
+    ("incoherent", {"coherence": plus([])}, "each premise needs evidence"),
     ("incoherent", {"multipliers": [], "steps": []}, "the steps leave a case open"),
     ("incoherent", {"coherence/0": []}, "the rest need a layer"),
     ("incoherent", {"coherence/0": [worlds(("", "1"))]}, "the layers leave an antecedent at 0"),

@@ -8,7 +8,7 @@ from commands import run
 
 import amplia
 from amplia.api.proofs.soundness import Soundness
-from amplia.logic.checker.kinds.derivation.rules import O_RULES, P_RULES
+from amplia.logic.checker.kinds.derivation import O_RULES, P_RULES
 from amplia.probability.proofs.soundness import SCHEMES, keeps_the_minimum
 
 

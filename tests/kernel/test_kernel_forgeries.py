@@ -48,13 +48,13 @@ def posing_as(original, base, query, system, verdict, bound=None):
     ("path", "value", "message"),
     [
         ("format", "other", "this is no certificate"),
-        ("version", 3, "cannot read its version"),
+        ("version", 99, "cannot read its version"),
         ("version", True, "version must be a JSON int"),
         ("refutations", [[]], "a refutation that nothing needs"),
         ("remark", "unchecked", "must have exactly the fields"),
         ("query", "a => c", "query and conditional differ"),
         ("conditional", [0, 1, 1], "has two sides"),
-        ("conditional", [0, -1], "used before it is defined"),
+        ("conditional", [0, -1], "names a formula that does not exist"),
         ("verdict", "perhaps", "must be entailed or not-entailed"),
         ("system", "p", "cannot settle this verdict"),
         ("system", "rc", "cannot settle this verdict"),
@@ -69,8 +69,8 @@ def posing_as(original, base, query, system, verdict, bound=None):
         ("base.1.label", 'x" y', "quotation mark"),
         ("base.1.lower", "3/2", "within 0 to 1"),
         ("base.1.remark", "unchecked", "a premise must have exactly"),
-        ("base.1.form", "other", "form must be"),
-        ("base.1.form", "rate", "base rate has no antecedent"),
+        ("base.1.form", "other", "a wrong form"),
+        ("base.1.form", "rate", "a wrong form"),
         ("base.2.lower", "1/2", "a strict statement must have exactly"),
     ],
     ids=lambda value: str(value)[:30],
@@ -98,7 +98,7 @@ def test_the_table_of_formulas(entry, message):
 def test_a_query_that_doubles_with_each_formula_is_not_printed():
     good = certificate("a => b", "a => b")
     formulas = [*good["formulas"], *(["iff", n, n] for n in range(1, 80))]
-    rejected(good | {"formulas": formulas, "conditional": [0, 80]}, "too long to be shown")
+    rejected(good | {"formulas": formulas, "conditional": [0, 80]}, "cannot be shown")
 
 
 @pytest.mark.parametrize(
@@ -106,8 +106,8 @@ def test_a_query_that_doubles_with_each_formula_is_not_printed():
     [
         ("base.0.values", ["red", "green", "red"], "a value twice"),
         ("base.0.values", ["red", "blue"], "no declaration allows"),
-        ("base.0.remark", "", "attribute's declaration must have exactly"),
-        ("base.1.remark", "", "number's declaration must have exactly"),
+        ("base.0.remark", "", "declaration must have exactly"),
+        ("base.1.remark", "", "declaration must have exactly"),
         ("base.1.number", "colour", "declared twice"),
         ("base.1.number", "height", "no declaration allows"),
     ],
@@ -125,7 +125,7 @@ def test_nor_is_such_a_premise_or_set_of_values():
     def doubling(op):
         return [*good["formulas"], [op, 0, 0], *([op, n, n] for n in range(size, size + 60))]
 
-    rejected(good | {"formulas": doubling("in")}, "repeats its values")
+    rejected(good | {"formulas": doubling("in")}, "repeats its parts")
     forgery = changed(good | {"formulas": doubling("iff")}, "base.1.conditional.0", size + 60)
     rejected(forgery, "other assumptions")
 
@@ -193,7 +193,7 @@ def test_the_ranks(ranks, message):
 def test_the_ranks_in_version_1():
     good = certificate(DROWNING, "b => f", "z") | {"version": 1}
     amplia.check(good)
-    rejected(with_evidence(good, ranks=tolerating([LOW])), "another premise has rank 1")
+    rejected(with_evidence(good, ranks=tolerating([LOW])), "has a lower rank")
 
 
 def test_a_no_of_z():

@@ -107,7 +107,7 @@ def birds():
         ("bird => fly & wings", "p", {"system": "o"}),
         ("bird => fly & wings", "p", {"verdict": "not-entailed"}),
         ("bird => fly & wings", "p", {"query": "bird => fly"}),
-        ("bird => fly & wings", "p", {"version": 3}),
+        ("bird => fly & wings", "p", {"version": 99}),
         ("bird => fly & wings", "p", {"comment": "unchecked"}),
         ("bird => fly & wings", "p", {"refutations": [[]]}),
         ("bird & red => fly", "p", {"system": "z"}),

@@ -11,7 +11,7 @@ from mutations import mutated
 
 import amplia
 from amplia.logic import limits
-from amplia.logic.checker.substitution import Substitution
+from amplia.logic.checker.classical import Substitution
 from amplia.logic.language.formula import FALSE, TRUE, TruthTable, atom
 
 PENGUINS = "b => f\nb => w\np => b\np => !f\nx -> b"
@@ -60,16 +60,16 @@ def no():
     ("path", "value", "message"),
     [
         ("remark", "", "evidence for c must have exactly"),
-        ("premises.0.remark", "", "penalty must have exactly"),
+        ("premises.0.remark", "", "premises must have exactly"),
         ("premises.3.label", "5", "those of the premises of finite rank"),
         ("premises.0.penalty", "-1", "whole number"),
         ("premises.0.penalty", "3/2", "whole number"),
         ("premises.2.penalty", "1", "penalty alone does not accept premise 3"),
         ("premises.2.world", 0, "does not verify premise 3"),
-        ("premises.2.world", -2, "does not verify premise 3"),
-        ("premises.2.world", 3, "does not verify premise 3"),
+        ("premises.2.world", -2, "does not exist"),
+        ("premises.2.world", 3, "does not exist"),
         ("premises.2.steps", [], "leave a case open"),
-        ("worlds.2", ["x"], "a world is impossible"),
+        ("worlds.2", ["x"], "a world falsifies premise 5"),
         ("world", 2, "does not falsify the query"),
         ("steps", [], "leave a case open"),
         ("ranks", [], "a premise has a lower rank"),
@@ -125,16 +125,16 @@ OPEN, NO_CONTRADICTION = "fall under no case", "do not contradict"
     ("path", "value", "message"),
     [
         ("remark", "", "evidence for c must have exactly"),
-        ("rivals.0.remark", "", "a rival must have exactly"),
-        ("cases.0.remark", "", "a case must have exactly"),
-        ("cases.0.rows.0.remark", "", "a row must have exactly"),
-        ("cases.1.given.0.remark", "", "what is given must have exactly"),
+        ("rivals.0.remark", "", "rivals must have exactly"),
+        ("cases.0.remark", "", "cases must have exactly"),
+        ("cases.0.rows.0.remark", "", "rows must have exactly"),
+        ("cases.1.given.0.remark", "", "given must have exactly"),
         ("ranks", [], "a premise has a lower rank"),
         ("picks", ["3", "5"], "infinite rank has no cheapest world"),
-        ("rivals.0.of", -2, "not listed"),
-        ("rivals.0.start", 2, "not listed"),
-        ("cases.0.rows.0.rival", -5, "not listed"),
-        ("cases.0.rows.1.multiplier", "0", "a multiplier is 0"),
+        ("rivals.0.of", -2, "does not exist"),
+        ("rivals.0.start", 2, "does not exist"),
+        ("cases.0.rows.0.rival", -5, "does not exist"),
+        ("cases.0.rows.1.multiplier", "0", "at least 1"),
         ("cases.0.rows.1.multiplier", "-1", "whole number"),
         ("cases.0", case([0]), "no strict inequality"),
         ("cases.0", case([]), "no strict inequality"),

@@ -4,6 +4,7 @@ import copy
 import json
 import random
 from collections import Counter
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -12,6 +13,7 @@ from comparisons import BRANCHING
 
 import amplia
 from amplia.logic import limits
+from amplia.logic.checker.document import Document
 from amplia.logic.language.formula import FALSE, TRUE, TruthTable, atom, conj, disj, iff, neg
 from amplia.logic.proofs.record import SolverRefuter
 from amplia.logic.solving.sat import Solver
@@ -77,6 +79,7 @@ def check(proof, penalties, total, certain):
 
     [step] = json.loads(json.dumps(_steps_json(SimpleNamespace(formula=index), proof)))
     document = SimpleNamespace(formula=listed.__getitem__, refuter=SolverRefuter())
+    document.refute = partial(Document.refute, document)
     check_branching(document, penalties, total, certain, step)
 
 
@@ -141,9 +144,9 @@ def with_a_leaf_term(clause, numerator):
         (lambda s: s.update(note=1), "a branching must have exactly the fields"),
         (lambda s: s["clauses"].append([1]), "a clause of the branching can fail"),
         (lambda s: s["clauses"].append([]), "a clause of the branching can fail"),
-        (lambda s: s["clauses"].append([0]), "a variable that it does not list"),
-        (lambda s: s["tree"].__setitem__(0, 999), "a variable that it does not list"),
-        (lambda s: s["tree"].__setitem__(0, True), "a literal must be a JSON int"),
+        (lambda s: s["clauses"].append([0]), "a clause has an unlisted variable"),
+        (lambda s: s["tree"].__setitem__(0, 999), "a split must be on a new variable"),
+        (lambda s: s["tree"].__setitem__(0, True), "a split must be a JSON int"),
         (lambda s: s["tree"].__setitem__(0, -1), "a split must be on a new variable"),
         (lambda s: s["tree"].insert(0, s["tree"][0]), "a split must be on a new variable"),
         (lambda s: s["tree"].append(s["tree"][-1]), "a tree goes on after its last leaf"),
@@ -152,11 +155,11 @@ def with_a_leaf_term(clause, numerator):
         (lambda s: s["tree"][-1].update(note=1), "a leaf must have exactly the fields"),
         (lambda s: s["tree"][-1].update(clauses=[], numerators=[]), "a leaf falls short"),
         (leaf_with("numerators", lambda each: [*each, 1]), "one numerator for each clause"),
-        (leaf_with("denominator", lambda _: 0), "must be whole and positive"),
+        (leaf_with("denominator", lambda _: 0), "must be a whole number, at least 1"),
         (with_a_leaf_term(-1, 1), "a clause that does not exist"),
         (with_a_leaf_term(999, 1), "a clause that does not exist"),
-        (with_a_leaf_term(0, -1), "must be whole and positive"),
-        (with_a_leaf_term(0, "1/2"), "must be whole and positive"),
+        (with_a_leaf_term(0, -1), "must be a whole number, at least 1"),
+        (with_a_leaf_term(0, "1/2"), "must be a whole number, at least 1"),
     ],
 )
 def test_a_forgery_is_rejected_with_its_cause(genuine, forge, cause):

@@ -23,7 +23,7 @@ from amplia.logic.language.formula import TRUE, TruthTable, atom, neg
 from amplia.logic.proofs.record import SolverRefuter
 from amplia.logic.solving import cost_search
 from amplia.probability.checker import TIGHT_FORMAT
-from amplia.probability.checker.constraints import penalised
+from amplia.probability.checker.constraints import as_penalties
 
 CUT = amplia.load(EXAMPLES / "cut.kb")
 TINY = Fraction(1, 10**30)
@@ -86,7 +86,7 @@ def multipliers(**values):
         ({"steps": [{"core": []}, {"cover": []}]}, "core is empty"),
         ({"steps": [{"core": [term]} for term in range(6)] + [{"cover": []}]}, "a case open"),
         ({"steps": [{"cover": [-1]}]}, "does not exist"),
-        ({"steps": [{"cover": [[0, 2]]}]}, "does not precede"),
+        ({"steps": [{"cover": [[0, 2]]}]}, "a core that does not exist"),
         ({"steps": [{"core": [0, 2]}, {"cover": [[0, 1]]}]}, "out of range"),
         ({"steps": [{"core": [0, 2]}, {"cover": [[0, 3]]}]}, "out of range"),
         ({"steps": [{"core": [0], "cover": [0]}]}, "one cover or one core"),
@@ -160,7 +160,7 @@ def test_a_conflict_has_no_premise_too_many_or_too_few():
     for change, cause in [
         ({"premises": [*premises, "idle"], "distributions": [*spares, spares[0]]}, "does not meet"),
         ({"premises": premises[1:], "distributions": spares[1:]}, "no uncertain limit"),
-        ({"distributions": spares[1:]}, "needs one distribution"),
+        ({"distributions": spares[1:]}, "needs evidence"),
         ({"premises": [], "distributions": [], "multipliers": [], "steps": []}, "a case open"),
     ]:
         assert cause in rejection(certificate | change)
@@ -210,7 +210,7 @@ def test_steps_prove_the_least_weight_and_never_more(monkeypatch):
         conditionals = [statement.conditional for statement in case.kb.statements]
         factors = [case.random.randint(1, 5) for _ in conditionals]
         pairs = list(zip(conditionals, factors, strict=True))
-        penalties = [(part, Integer(m)) for c, m in pairs for part in penalised(c)]
+        penalties = as_penalties([(c, Integer(m), Integer(m)) for c, m in pairs])[0]
         certain = neg(atom("x0"))
         weights = [weight_in(world, penalties, table) for world in range(32)]
         least = {

@@ -122,7 +122,8 @@ class Proof:
     @cached
     def _confirmed(self) -> Evidence | None:
         if self.evidence:
-            self.certificate()  # Nothing is shown as evidence that the checker has not accepted.
+            # Nothing is shown as evidence that the checker has not accepted.
+            certificate(self._question, self.evidence, "", is_stored=False)
         return self.evidence
 
     def _outline(self, expand: bool) -> Outline:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from amplia.logic.checker.kinds.derivation.rules import O_RULES, P_RULES
+from amplia.logic.checker.kinds.derivation import O_RULES, P_RULES
 from amplia.logic.errors import InputError
 from amplia.probability.checker.polynomials import expression_text
 from amplia.probability.proofs.soundness import (

@@ -10,20 +10,30 @@ than the picks do, the sum is 0 > 0. A refutation shows that any picks fall unde
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from functools import partial
+from typing import Any, NamedTuple
 
 from amplia.logic import limits
-from amplia.logic.checker.fields import fields, require, typed
-from amplia.logic.checker.kinds.c_penalties import whole
-from amplia.logic.checker.substitution import Substitution
-from amplia.logic.checker.verdicts import Verdict, confirmed_ranks
+from amplia.logic.checker.classical import Substitution
+from amplia.logic.checker.errors import (
+    BadStep,
+    BadWitness,
+    TooLarge,
+)
+from amplia.logic.checker.fields import (
+    at,
+    fields,
+    records,
+    typed,
+    whole,
+)
+from amplia.logic.checker.verdicts import Verdict
 from amplia.logic.deadline import check_time
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import FALSE, TRUE, Formula, atom, conj, disj, implies, neg
 
-T = TypeVar("T")
 QUERY = -1
 """A pick is named by the index of its premise, or by this."""
 
@@ -62,18 +72,22 @@ class FarkasCase(NamedTuple):
 
 def confirm(verdict: Verdict, evidence: object) -> None:
     entry = fields(evidence, "kind ranks picks rivals cases", "evidence for c")
-    infinite = frozenset(confirmed_ranks(verdict, entry["ranks"]).infinite)
+    infinite = frozenset(verdict.ranks(entry["ranks"]).infinite)
     picks = [QUERY, *verdict.premises(entry["picks"])]
-    require(infinite.isdisjoint(picks), "a premise of infinite rank has no cheapest world")
-    listed = typed(entry["rivals"], list, "rivals")
-    require(is_within_limit(verdict.base, len(picks) + len(listed)), "the cases exceed the limit")
-    rivals = [_rival(verdict, value, picks) for value in listed]
-    cases = [_case(verdict, v, picks, rivals) for v in typed(entry["cases"], list, "cases")]
+    BadWitness.unless(
+        infinite.isdisjoint(picks), "a premise of infinite rank has no cheapest world"
+    )
+    given = records(entry["rivals"], "of same start true false falsifies inherits", "rivals")
+    fits = is_within_limit(verdict.base, len(picks) + len(given))
+    TooLarge.unless(fits, "the cases exceed the limit")
+    rivals = [_rival(verdict, value, picks) for value in given]
+    given = records(entry["cases"], "rows given", "cases")
+    cases = [_case(verdict, value, picks, rivals) for value in given]
     for case in cases:
         _check_multipliers(case)
     space = PickSpace(verdict.base, verdict.query, infinite, picks)
     outside = [neg(space.region(case)) for case in cases]
-    verdict.refute([*space.picked(), *outside], "some cheapest worlds fall under no case")
+    verdict.document.refute([*space.picked(), *outside], "some cheapest worlds fall under no case")
 
 
 def is_within_limit(base: Base, worlds: int) -> bool:
@@ -98,7 +112,9 @@ def weights_of(rows: Rows) -> Counter[int]:
 
 def _check_multipliers(case: FarkasCase) -> None:
     check_time()
-    require(any(rival.is_strict for rival, _ in case.rows), "a case has no strict inequality")
+    BadStep.unless(
+        any(rival.is_strict for rival, _ in case.rows), "a case has no strict inequality"
+    )
     excess: Counter[int] = Counter()  # At most how much more often the rivals falsify a premise.
     passed_on: Counter[tuple[int, int]] = Counter()
     for rival, multiplier in case.rows:
@@ -110,7 +126,7 @@ def _check_multipliers(case: FarkasCase) -> None:
     for pick, index in given.union(passed_on):
         if_falsified = passed_on[pick, index] - weights[pick]
         excess[index] += if_falsified if (pick, index) in given else max(if_falsified, 0)
-    require(max(excess.values(), default=0) <= 0, "a case's inequalities do not contradict")
+    BadStep.unless(max(excess.values(), default=0) <= 0, "a case's inequalities do not contradict")
 
 
 class PickSpace:
@@ -121,7 +137,7 @@ class PickSpace:
     ) -> None:
         self._base, self._query, self._infinite = base, query, infinite
         self._falsified = [statement.conditional.falsified for statement in base.statements]
-        self._picks = {pick: Substitution(_copy_for(pick)) for pick in picks}
+        self._picks = {pick: Substitution(partial(_copy, pick)) for pick in picks}
         self._rivals: dict[Rival, Formula] = {}
 
     def picked(self) -> list[Formula]:
@@ -164,36 +180,30 @@ class PickSpace:
         return conditions
 
 
-def _copy_for(pick: int) -> Callable[[str], Formula]:
-    return lambda name: atom(f"{pick + 1}:{name}")
+def _copy(pick: int, name: str) -> Formula:
+    return atom(f"{pick + 1}:{name}")
 
 
-def _rival(verdict: Verdict, value: object, picks: Sequence[int]) -> Rival:
-    entry = fields(value, "of same start true false falsifies inherits", "a rival")
-    of, start = (None if entry[k] is None else _at(picks, entry[k]) for k in ("of", "start"))
-    setting = {
-        name: k == "true" for k in ("true", "false") for name in verdict.document.world(entry[k])
-    }
+def _rival(verdict: Verdict, entry: dict[str, Any], picks: Sequence[int]) -> Rival:
+    of, start = (
+        None if entry[k] is None else at(picks, entry[k], "a pick") for k in ("of", "start")
+    )
     falsified, inherited = (
         frozenset(verdict.premises(entry[k])) for k in ("falsifies", "inherits")
     )
-    return Rival(of, setting, falsified, start, inherited, typed(entry["same"], bool, "same"))
+    setting, same = verdict.document.setting(entry), typed(entry["same"], bool, "same")
+    return Rival(of, setting, falsified, start, inherited, same)
 
 
-def _case(verdict: Verdict, value: object, picks: Sequence[int], rivals: list[Rival]) -> FarkasCase:
-    entry, case = fields(value, "rows given", "a case"), FarkasCase([], {})
-    for item in typed(entry["rows"], list, "rows"):
-        row = fields(item, "rival multiplier", "a row")
-        multiplier = whole(row["multiplier"], "a multiplier")
-        require(multiplier, "a multiplier is 0")
-        case.rows.append((_at(rivals, row["rival"]), multiplier))
-    for item in typed(entry["given"], list, "given"):
-        given = fields(item, "pick falsifies", "what is given")
-        case.given[_at(picks, given["pick"])] = verdict.premises(given["falsifies"])
-    return case
-
-
-def _at(items: Sequence[T], value: object) -> T:
-    position = typed(value, int, "a position")
-    require(0 <= position < len(items), "a case refers to a pick or rival that is not listed")
-    return items[position]
+def _case(
+    verdict: Verdict, entry: dict[str, Any], picks: Sequence[int], rivals: list[Rival]
+) -> FarkasCase:
+    rows = [
+        (at(rivals, row["rival"], "a rival"), whole(row["multiplier"], 1, "a multiplier"))
+        for row in records(entry["rows"], "rival multiplier", "rows")
+    ]
+    given = {
+        at(picks, item["pick"], "a pick"): verdict.premises(item["falsifies"])
+        for item in records(entry["given"], "pick falsifies", "given")
+    }
+    return FarkasCase(rows, given)

@@ -4,7 +4,13 @@ from collections.abc import Collection, Sequence
 from fractions import Fraction
 from typing import Any
 
-from amplia.logic.checker.fields import fields, require
+from amplia.logic.checker.errors import (
+    BadBound,
+    BadStep,
+)
+from amplia.logic.checker.fields import (
+    fields,
+)
 from amplia.logic.checker.verdicts import Verdict, licensed_bound
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import Formula
@@ -21,11 +27,11 @@ def classical_step(
 ) -> Fraction | None:
     """Confirm that the entry's premises are kept and entail the query, and give their bound."""
     used = verdict.premises(entry["premises"])
-    require(set(used) <= set(kept), "the classical step uses a premise that is not kept")
+    BadStep.unless(set(used) <= set(kept), "the classical step uses a premise that is not kept")
     stated = entry["assumptions"] == assumptions(verdict.base, verdict.query, used)
-    require(stated, "the bound rests on other assumptions than those stated")
+    BadBound.unless(stated, "the bound rests on other assumptions than those stated")
     complaint = "the premises used do not entail the query"
-    verdict.refute([verdict.query.falsified, *verdict.material(used)], complaint)
+    verdict.document.refute([verdict.query.falsified, *verdict.material(used)], complaint)
     return licensed_bound(verdict.base, used)
 
 

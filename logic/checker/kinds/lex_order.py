@@ -7,16 +7,16 @@ weights. The evidence is one world, and a proof that all on the other side of th
 
 from amplia.logic.checker.cost_bound import check_cost_bound
 from amplia.logic.checker.fields import fields
-from amplia.logic.checker.verdicts import ConfirmedRanks, Verdict, confirmed_ranks
+from amplia.logic.checker.verdicts import ConfirmedRanks, Verdict
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import Formula, TruthTable, World
 
 
 def confirm(verdict: Verdict, evidence: object) -> None:
     entry, query = fields(evidence, "kind ranks world steps", "evidence for lex"), verdict.query
-    ranks = confirmed_ranks(verdict, entry["ranks"])
+    ranks = verdict.ranks(entry["ranks"])
     side = query.verified if verdict.entailed else query.falsified
-    world = verdict.witness(entry["world"], side, ranks.infinite)
+    [world] = verdict.witnesses([entry["world"]], side, ranks.infinite)
     problem = cost_problem(verdict.base, ranks, query, world, verdict.entailed)
     check_cost_bound(*problem, entry["steps"], verdict.document.refuter)
 

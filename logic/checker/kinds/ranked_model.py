@@ -5,15 +5,21 @@ P is sound for such rankings, so neither P nor O derives the query.
 
 from collections.abc import Sequence
 
-from amplia.logic.checker.fields import fields, require, typed
+from amplia.logic.checker.errors import (
+    BadWitness,
+)
+from amplia.logic.checker.fields import (
+    fields,
+    listed,
+)
 from amplia.logic.checker.verdicts import Verdict
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import TruthTable, World
 
 
 def confirm(verdict: Verdict, evidence: object) -> None:
-    listed = typed(fields(evidence, "kind ranks", "a ranked model")["ranks"], list, "ranks")
-    ranks = [list(map(verdict.document.world, typed(rank, list, "a rank"))) for rank in listed]
+    given = listed(fields(evidence, "kind ranks", "a ranked model")["ranks"], list, "ranks")
+    ranks = [list(map(verdict.document.world, rank)) for rank in given]
     check_ranked_model(verdict.base, verdict.query, ranks)
 
 
@@ -30,5 +36,7 @@ def check_ranked_model(base: Base, query: Conditional, ranks: Sequence[Sequence[
         return not cases & ~table[conditional.consequent] & ((1 << end) - 1)
 
     for statement in base.statements:
-        require(accepts(statement.conditional), f"the ranking rejects premise {statement.label}")
-    require(not accepts(query), "the ranking accepts the query")
+        BadWitness.unless(
+            accepts(statement.conditional), f"the ranking rejects premise {statement.label}"
+        )
+    BadWitness.unless(not accepts(query), "the ranking accepts the query")

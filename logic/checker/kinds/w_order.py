@@ -9,9 +9,16 @@ worlds of the antecedent then all verify the query, and one of them beats any wo
 
 from collections.abc import Mapping
 
-from amplia.logic.checker.fields import fields, typed
-from amplia.logic.checker.substitution import Substitution
-from amplia.logic.checker.verdicts import ConfirmedRanks, Verdict, confirmed_ranks
+from amplia.logic import limits
+from amplia.logic.checker.classical import Substitution
+from amplia.logic.checker.errors import (
+    TooLarge,
+)
+from amplia.logic.checker.fields import (
+    fields,
+    records,
+)
+from amplia.logic.checker.verdicts import ConfirmedRanks, Verdict, falsified_in
 from amplia.logic.deadline import check_time
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import (
@@ -32,25 +39,24 @@ from amplia.logic.language.formula import (
 def confirm(verdict: Verdict, evidence: object) -> None:
     names = "kind ranks worlds changes" if verdict.entailed else "kind ranks world"
     entry, query = fields(evidence, names, "evidence for W"), verdict.query
-    ranks = confirmed_ranks(verdict, entry["ranks"])
+    ranks = verdict.ranks(entry["ranks"])
     order, possible = WOrder(verdict.base, ranks), verdict.material(ranks.infinite)
+    document = verdict.document
     if not verdict.entailed:
-        world = verdict.witness(entry["world"], query.falsified, ranks.infinite)
+        [world] = verdict.witnesses([entry["world"]], query.falsified, ranks.infinite)
         rival = [query.verified, *possible, order.beating(world)]
-        verdict.refute(rival, "a verifying world beats the one given")
+        document.refute(rival, "a verifying world beats the one given")
         return
-    beaten = [
-        order.beaten_by(verdict.witness(value, query.verified, ranks.infinite))
-        for value in typed(entry["worlds"], list, "worlds")
-    ]
-    for value in typed(entry["changes"], list, "changes"):
-        change = fields(value, "true false", "a change")
-        setting = {
-            name: key == "true" for key in change for name in verdict.document.world(change[key])
-        }
-        beaten.append(order.improved_by(setting, query))
+    worlds = verdict.witnesses(entry["worlds"], query.verified, ranks.infinite)
+    # The order sees only what a world falsifies, so one world of each such kind is enough.
+    kinds = dict(zip(map(tuple, falsified_in(verdict.base, worlds)), worlds, strict=True))
+    changes = records(entry["changes"], "true false", "changes")
+    most = max(limits.W_WORLDS, limits.CASE_TERMS // (1 + len(verdict.conditionals)))
+    TooLarge.unless(max(len(kinds), len(changes)) <= most, "W's evidence has too many worlds")
+    beaten = list(map(order.beaten_by, kinds.values()))
+    beaten += [order.improved_by(document.setting(change), query) for change in changes]
     unbeaten = [query.falsified, *possible, *map(neg, beaten)]
-    verdict.refute(unbeaten, "a falsifying world is left unbeaten")
+    document.refute(unbeaten, "a falsifying world is left unbeaten")
 
 
 class WOrder:

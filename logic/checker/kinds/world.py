@@ -6,4 +6,4 @@ from amplia.logic.checker.verdicts import Verdict
 
 def confirm(verdict: Verdict, evidence: object) -> None:
     world = fields(evidence, "kind world", "a counter-world")["world"]
-    verdict.witness(world, verdict.query.falsified, range(len(verdict.conditionals)))
+    verdict.witnesses([world], verdict.query.falsified, range(len(verdict.conditionals)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from amplia.logic.checker.kinds.derivation.rules import INPUTS
+from amplia.logic.checker.kinds.derivation import INPUTS
 from amplia.logic.language.base import Conditional
 from amplia.logic.proofs.derivation.construction import by_quasi_conjunction, in_o, in_p
 from amplia.logic.proofs.derivation.derived import SYSTEM_RULES

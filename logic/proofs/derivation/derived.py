@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from amplia.logic.checker.kinds.derivation.rules import INPUTS, O_RULES, P_RULES
+from amplia.logic.checker.kinds.derivation import INPUTS, O_RULES, P_RULES
 from amplia.logic.errors import InputError, Place
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import Formula, conj, disj, iff, implies, neg, opposite

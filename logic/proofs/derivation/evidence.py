@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import ClassVar
 
-from amplia.logic.checker.kinds.derivation.rules import INPUTS
+from amplia.logic.checker.kinds.derivation import INPUTS
 from amplia.logic.concurrency import cached
 from amplia.logic.proofs.derivation.derived import side_condition
 from amplia.logic.proofs.derivation.expansion import Expansion, is_plain

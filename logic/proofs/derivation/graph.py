@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from fractions import Fraction
 from typing import Any, ClassVar
 
-from amplia.logic.checker.kinds.derivation.rules import O_RULES, P_RULES, Shapes
+from amplia.logic.checker.kinds.derivation import O_RULES, P_RULES, Shapes
 from amplia.logic.checker.verdicts import licensed_bound
 from amplia.logic.deadline import check_time
 from amplia.logic.language.base import Base, Conditional

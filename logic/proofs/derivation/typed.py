@@ -10,9 +10,8 @@ from fractions import Fraction
 from typing import cast
 
 from amplia.logic.checker.envelope import check_certificate
-from amplia.logic.checker.fields import require
-from amplia.logic.checker.kinds.derivation.lines import LineChecker
-from amplia.logic.checker.kinds.derivation.rules import INPUTS
+from amplia.logic.checker.errors import BadStep
+from amplia.logic.checker.kinds.derivation import INPUTS, LineChecker
 from amplia.logic.checker.table import system_name
 from amplia.logic.checker.verdicts import VERDICT_FORMAT, VERDICTS, VerdictClaim
 from amplia.logic.errors import CheckError, InputError, Place
@@ -217,7 +216,9 @@ class _Elaboration:
             cited = [number for span in step.cited for number in span[: len(self._steps)]]
             try:
                 for number in cited:
-                    require(number not in refused, f"it rests on step {number}, which is refused")
+                    BadStep.unless(
+                        number not in refused, f"it rests on step {number}, which is refused"
+                    )
                 mark = CheckedStep(step.number, step.place(), None, self._put(position, checker))
             except CheckError as error:
                 cause = "; ".join([error.message, *filter(None, map(readings.get, cited))])
@@ -244,7 +245,7 @@ class _Elaboration:
     def add(self, position: int) -> None:
         """Append a step and its expansion, or refuse it."""
         step = self._steps[position]
-        require(step.number not in self._nodes, "an earlier step has the same number")
+        BadStep.unless(step.number not in self._nodes, "an earlier step has the same number")
         if step.rule == "PREMISE":
             index, said = self._premises.meant(step)
             node, plain = self.proof.premise(index, said.conditional), True
@@ -262,11 +263,15 @@ class _Elaboration:
         uses.require_allowed(rule, self._allowed)
         inputs = []
         for number in (number for span in step.cited for number in span):
-            require(number != step.number, "a step cannot cite itself")
-            require(number in self._nodes, f"it cites step {number}, and no such step is above it")
+            BadStep.unless(number != step.number, "a step cannot cite itself")
+            BadStep.unless(
+                number in self._nodes, f"it cites step {number}, and no such step is above it"
+            )
             inputs.append(self._nodes[number])
             # Ranges could make a short line stand for millions of steps.
-            require(len(inputs) <= 2 * len(self._nodes) + 2, "it cites steps again and again")
+            BadStep.unless(
+                len(inputs) <= 2 * len(self._nodes) + 2, "it cites steps again and again"
+            )
         cited, given = uses.sorted_inputs(self.proof, rule, conclusion, inputs)
         node = self.proof.add(rule, conclusion, *cited, given=given)
         if rule == "RW" and not given and "RW+" not in self._allowed:

@@ -4,8 +4,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from amplia.logic.checker.document import query_text
-from amplia.logic.checker.fields import require
-from amplia.logic.checker.kinds.derivation.rules import Shapes
+from amplia.logic.checker.errors import BadStep
+from amplia.logic.checker.kinds.derivation import Shapes
 from amplia.logic.checker.verdicts import reading_text
 from amplia.logic.concurrency import cached
 from amplia.logic.errors import CheckError
@@ -38,11 +38,11 @@ class TypedPremises:
         if said.declares:
             is_same = type(said.declares) is type(statement.declares) and statement.declares
             complaint = f"the base's premise is {default.text}"
-            require(is_same and is_same.name == said.declares.name, complaint)
+            BadStep.unless(is_same and is_same.name == said.declares.name, complaint)
             said = default
         upper = default.upper or Fraction(1)
         complaint = f"this step lowers the base's upper limit of {probability_text(upper)}"
-        require((said.upper or 1) >= upper, complaint)
+        BadStep.unless((said.upper or 1) >= upper, complaint)
         return self._indices[statement.label], said
 
     def _statement(self, step: TypedStep) -> Statement:

@@ -7,8 +7,8 @@ from collections.abc import Collection, Sequence
 
 from amplia.logic.checker.classical import refute
 from amplia.logic.checker.document import query_text
-from amplia.logic.checker.fields import require
-from amplia.logic.checker.kinds.derivation.rules import INPUTS, Rules
+from amplia.logic.checker.errors import BadStep
+from amplia.logic.checker.kinds.derivation import INPUTS, Rules
 from amplia.logic.errors import CheckError
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import FALSE, Formula, atoms_of, conj, disj, disjuncts, neg
@@ -30,7 +30,7 @@ def sorted_inputs(
     shapes, needed = proof.shapes, _CITES[rule]
     if rule not in WITH_STRICT or len(inputs) <= needed:
         fits = len(inputs) == needed or (rule in JOINING and len(inputs) > needed)
-        require(fits, f"{_needs(rule)}, and this step cites {_count(len(inputs))}")
+        BadStep.unless(fits, f"{_needs(rule)}, and this step cites {_count(len(inputs))}")
         return list(inputs), []
     a = shapes.of(new.antecedent)
     strict = [line for line in inputs if proof.key(line)[1] is FALSE]
@@ -43,7 +43,7 @@ def sorted_inputs(
         cited = (weakened or strict)[:1]
     fits = len(cited) >= needed if rule == "XOR" else len(cited) == needed
     found = f"apart from strict premises, this step cites {_count(len(cited))}"
-    require(fits, f"{_needs(rule)}; {found}")
+    BadStep.unless(fits, f"{_needs(rule)}; {found}")
     return cited, sorted(set(strict).difference(cited))
 
 
@@ -61,7 +61,7 @@ def require_allowed(form: str, allowed: Collection[str]) -> None:
     is_wide = form.endswith("+") and form[:-1] in allowed
     used = f"this step needs the wide form {form}, which" if is_wide else form
     choice = f"the rules allowed are {', '.join(allowed) or 'none'}"
-    require(form in allowed, f"{used} is not allowed here; {choice}")
+    BadStep.unless(form in allowed, f"{used} is not allowed here; {choice}")
 
 
 def require_fit(proof: ProofGraph, number: int) -> None:
@@ -72,11 +72,11 @@ def require_fit(proof: ProofGraph, number: int) -> None:
     if rule == "VCM":
         Rules(SolverRefuter()).VCM(new, cited[0])
     elif rule == "RW":
-        require(same(a, cited[0].antecedent), "RW may change only the consequent")
+        BadStep.unless(same(a, cited[0].antecedent), "RW may change only the consequent")
     elif rule == "LLE":
-        require(same(b, cited[0].consequent), "LLE may change only the antecedent")
+        BadStep.unless(same(b, cited[0].consequent), "LLE may change only the antecedent")
     elif rule == "S":
-        require(b.op == "implies" and same(b.args[1], cited[0].consequent), _S_FITS)
+        BadStep.unless(b.op == "implies" and same(b.args[1], cited[0].consequent), _S_FITS)
     elif rule in JOINING:
         _require_joined(proof, rule, new, cited)
     if rule in WITH_STRICT:
@@ -107,10 +107,10 @@ def _require_joined(
     antecedents, consequents = zip(*(line.sides for line in cited), strict=True)
     shared, side = (antecedents, "antecedent") if rule == "AND" else (consequents, "consequent")
     is_shared = len(set(map(proof.shapes.of, shared))) == 1
-    require(is_shared, f"the steps cited must have the same {side}")
+    BadStep.unless(is_shared, f"the steps cited must have the same {side}")
     sides = (shared[0], conj(*consequents)) if rule == "AND" else (disj(*antecedents), shared[0])
     complaint = f"from the steps cited, the rule gives {query_text(Conditional(*sides))}"
-    require(proof.shapes.matches(new, *sides), complaint)
+    BadStep.unless(proof.shapes.matches(new, *sides), complaint)
 
 
 def _complaint(proof: ProofGraph, rule: str, new: Conditional, cited: list[Conditional]) -> str:

@@ -11,6 +11,7 @@ from collections.abc import Collection, Container, Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from amplia.logic.checker.classical import Substitution
 from amplia.logic.checker.kinds.c_cases import (
     FarkasCase,
     PickSpace,
@@ -19,7 +20,6 @@ from amplia.logic.checker.kinds.c_cases import (
     outcome_of,
     weights_of,
 )
-from amplia.logic.checker.substitution import Substitution
 from amplia.logic.deadline import check_time
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import (

@@ -12,7 +12,7 @@ import numpy as np
 from sympy.polys.rings import PolyElement, PolyRing
 
 from amplia.logic.deadline import check_time
-from amplia.probability.checker.polynomials import Condition, surplus, value_at
+from amplia.probability.checker.polynomials import Condition, value_at
 from amplia.probability.tight.formulas.listed import OptimalBasis
 from amplia.probability.tight.formulas.minors import coprime, null_vector
 from amplia.probability.tight.search.signs import Signs
@@ -117,3 +117,25 @@ def _maximal(signs: Signs) -> Iterator[list[int]]:
         top = signs[:, signs.sum(axis=0).argmax()]
         yield top.tolist()
         signs = signs[:, np.any(signs > top[:, None], axis=0)]
+
+
+def polynomial_json(polynomial: PolyElement) -> list[list[int | str]]:
+    """A list of terms, each a coefficient and its symbols: 2*x*y - 1 is [[2, "x", "y"], [-1]]."""
+    names = [symbol.name for symbol in polynomial.ring.symbols]
+    return [
+        [
+            int(coefficient),
+            *(n for n, power in zip(names, powers, strict=True) for _ in range(power)),
+        ]
+        for powers, coefficient in polynomial.terms()
+    ]
+
+
+def case_text(signs: Sequence[int]) -> str:
+    """A case as certificates have it, such as `+0-`."""
+    return "".join("0+-"[sign] for sign in signs)
+
+
+def surplus(least: PolyElement, sign: int) -> PolyElement:
+    """[verified] - least * [antecedent]."""
+    return int(sign > 0) - least * abs(sign)

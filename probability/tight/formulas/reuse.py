@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from sympy.polys.rings import PolyElement, PolyRing
 
-from amplia.logic.solving.scaling import over_common_denominator
+from amplia.logic.checker.fields import scaled
 from amplia.probability.checker.polynomials import evident_sign, value_at
 from amplia.probability.tight.formulas.listed import OptimalBasis, optimal_basis
 from amplia.probability.tight.formulas.parametric import ParametricProgram
@@ -27,7 +27,7 @@ class Point(dict[int, int]):
 
     def __init__(self, numbers: Sequence[Fraction]) -> None:
         self.numbers = numbers
-        self._denominator, self._numerators = over_common_denominator(numbers)
+        self._denominator, self._numerators = scaled(numbers)
         self[0] = self._denominator ** len(numbers)
 
     def __missing__(self, symbols: int) -> int:

@@ -12,14 +12,18 @@ from typing import NamedTuple
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import Formula, World
 from amplia.logic.proofs.record import Json
-from amplia.probability.checker.polynomials import case_text, polynomial_json
 from amplia.probability.checker.preservation import (
     THRESHOLD,
     THRESHOLD_RING,
     uncovered_threshold,
 )
 from amplia.probability.tight.formulas.listed import OptimalBasis, WorldColumns, optimal_basis
-from amplia.probability.tight.formulas.parametric import Dual, ParametricProgram
+from amplia.probability.tight.formulas.parametric import (
+    Dual,
+    ParametricProgram,
+    case_text,
+    polynomial_json,
+)
 
 
 class Loss(NamedTuple):

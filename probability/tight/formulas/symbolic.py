@@ -18,13 +18,19 @@ from amplia.probability.checker.constraints import (
     next_layer_goal,
     numbered,
 )
-from amplia.probability.checker.polynomials import Condition, case_text, polynomial_json, value_at
+from amplia.probability.checker.polynomials import Condition, value_at
 from amplia.probability.checker.symbolic import Parameters, SymbolicEnd
 from amplia.probability.tight.coherence.layers import tolerating_worlds
 from amplia.probability.tight.formulas.conditions import simplified
 from amplia.probability.tight.formulas.listed import OptimalBasis, WorldColumns, optimal_basis
 from amplia.probability.tight.formulas.minors import coprime
-from amplia.probability.tight.formulas.parametric import Dual, ParametricProgram, Primal
+from amplia.probability.tight.formulas.parametric import (
+    Dual,
+    ParametricProgram,
+    Primal,
+    case_text,
+    polynomial_json,
+)
 
 _TRIALS = 6
 _NUDGE_BITS = 80

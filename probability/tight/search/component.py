@@ -13,12 +13,12 @@ from fractions import Fraction
 from itertools import compress
 from typing import NamedTuple
 
+from amplia.logic.checker.fields import scaled
 from amplia.logic.concurrency import cached
 from amplia.logic.deadline import check_time
 from amplia.logic.language.base import Base, Conditional, Statement
 from amplia.logic.language.formula import TRUE, Formula, TruthTable, World, atoms_of
 from amplia.logic.solving.encoding import Encoding
-from amplia.logic.solving.scaling import over_common_denominator
 from amplia.probability.checker.constraints import Constraints, possibility
 from amplia.probability.tight.search.columns import ColumnGeneration, OutOfRounds
 from amplia.probability.tight.search.maximum import Masses, Maximum
@@ -138,7 +138,7 @@ class Component:
         """Pricing has tested the multipliers; with this, no result rests on the linear program."""
         if not maximum.masses:
             return not maximum.value
-        scale, weights = over_common_denominator(maximum.masses.values())
+        scale, weights = scaled(maximum.masses.values())
         table, uncertain = TruthTable.of_worlds(maximum.masses), self.problem.uncertain
         signs = signs_of([*(constraint.conditional for constraint in uncertain), goal], table)
         *premises, attained = (

@@ -8,9 +8,9 @@ product would multiply them.
 from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 
+from amplia.logic.checker.fields import scaled
 from amplia.logic.deadline import check_time
 from amplia.logic.language.formula import World
-from amplia.logic.solving.scaling import over_common_denominator
 from amplia.probability.tight.search.maximum import Masses
 
 Marginal = tuple[World, Mapping[World, Fraction]]
@@ -20,7 +20,7 @@ Marginal = tuple[World, Mapping[World, Fraction]]
 def coupled(marginals: Iterable[Marginal], hidden: Collection[str] = ()) -> Masses:
     """Masses with all these marginals, whose totals are equal. The hidden atoms are left out."""
     marginals = list(marginals)
-    scale, numbers = over_common_denominator([x for _, m in marginals for x in m.values()])
+    scale, numbers = scaled([x for _, m in marginals for x in m.values()])
     amounts = iter(numbers)
     worlds: list[set[str]] = [set()]
     weights = [sum(numbers[: len(marginals[0][1])])]

@@ -11,13 +11,13 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from amplia.logic import limits
-from amplia.logic.errors import CheckError
+from amplia.logic.checker.errors import TooLarge
+from amplia.logic.checker.fields import scaled
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import World
 from amplia.logic.solving.cost_search import CostSearch
-from amplia.logic.solving.scaling import over_common_denominator
-from amplia.probability.checker.constraints import Constraint, Summand, as_penalties
-from amplia.probability.checker.elimination import Elimination, Weighted, narrow_sum
+from amplia.probability.checker.constraints import Constraint, Weighted, as_penalties
+from amplia.probability.checker.elimination import Elimination, narrow_sum
 from amplia.probability.tight.search.maximum import EliminationOrder, Masses, Maximum, Steps
 from amplia.probability.tight.search.problem import Problem
 
@@ -46,10 +46,12 @@ class Pricing:
         """The maximum, if the multipliers prove it to be `value`; otherwise worlds against them."""
         if value == 1:
             return Maximum.certain(masses)
-        summands = [Summand(c.conditional, c.least, m) for c, m in multipliers.items()]
-        summands.append(Summand(self._goal, value, Fraction(1)))
-        _, weights = over_common_denominator([w for summand in summands for w in summand.weights])
-        conditionals = [summand.conditional for summand in summands]
+        summands = [(c.conditional, c.least, m) for c, m in multipliers.items()]
+        conditionals, leasts, factors = zip(
+            *summands, (self._goal, value, Fraction(1)), strict=True
+        )
+        pairs = zip(leasts, factors, strict=True)
+        _, weights = scaled([w for least, m in pairs for w in (m * (1 - least), m * least)])
         found = self._worlds(list(zip(conditionals, weights[::2], weights[1::2], strict=True)))
         return found or Maximum(value, masses if value else {}, multipliers, self._steps)
 
@@ -109,7 +111,7 @@ class Pricing:
         variables = self._problem.variables
         try:
             elimination = Elimination(variables, terms, order)
-        except CheckError:  # The checker's limit.
+        except TooLarge:
             return None
         if elimination.maximum <= 0:
             self._steps = EliminationOrder(order)

@@ -15,7 +15,7 @@ from amplia.logic.language.formula import TRUE, World
 from amplia.logic.language.notation import fraction_text
 from amplia.logic.proofs.record import Json
 from amplia.logic.solving.support import Attempt, minimal
-from amplia.probability.checker.constraints import Constraints, End, goal_of, possibility
+from amplia.probability.checker.constraints import Constraints, End, possibility
 from amplia.probability.tight.search.component import Component
 from amplia.probability.tight.search.coupling import coupled
 from amplia.probability.tight.search.maximum import Masses, Maximum
@@ -34,6 +34,11 @@ class Interval:
         """The query's probability at this end."""
         value = self.maxima[end].value
         return 1 - value if end == "lower" else value
+
+
+def goal_of(query: Conditional, end: End) -> Conditional:
+    """The conditional that is most probable at this end of the query's range."""
+    return query.contrary if end == "lower" else query
 
 
 class Program:
