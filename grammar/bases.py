@@ -4,8 +4,10 @@ import gc
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
+from amplia.grammar.declarations import nearest
 from amplia.grammar.detection import (
     code_of,
     has_wide_name,
@@ -20,19 +22,21 @@ from amplia.grammar.source import Source
 from amplia.grammar.tweety import KlmReader, TweetyReader
 from amplia.logic.errors import InputError, Place
 from amplia.logic.language.base import Base
+from amplia.logic.remedies import Remedy
 
 SYNTAXES = {"kb": ".kb", "cl": "InfOCF", "klm": "Cape Town", "tweety": "TweetyProject"}
 
 _READERS = {"kb": KbReader, "klm": KlmReader, "tweety": TweetyReader}
 _SHARED_ARROW = re.compile("(?<!<)=>")
 """A default in the .kb language, and a strict statement for the Cape Town tools."""
+_KLM_ARROW = re.compile("~>")
 _ONLY_KB = re.compile(r"->|>=|[\[:{]")
 _ONLY_TWEETY = re.compile(r"&&|\|\||\^\^|<=>")
 _RELATIONAL = (
     "this base is relational: its predicates take arguments. amplia reads propositional bases, "
     "which speak of one individual, as (flies|bird) does"
 )
-CHOOSE = "say which with --syntax kb or --syntax klm (in Python, syntax=)"
+_MOST_UNLISTED = 10
 
 
 class Reading(NamedTuple):
@@ -47,7 +51,7 @@ class Reading(NamedTuple):
     def cape_town_arrow(self) -> Place | None:
         """The first => of that text, if the Cape Town tools would read all of it too."""
         source = self.presumed_from
-        return _shared_arrow(source) if source and _as_klm(source, None) else None
+        return _first(_SHARED_ARROW, source) if source and _as_klm(source, None) else None
 
 
 def syntax_named(name: str) -> str:
@@ -86,14 +90,7 @@ def _detected(source: Source, block: str | None, is_named_kb: bool | None) -> Re
     if is_json_list(code):
         return _read(source, "klm", block)
     if "~>" in code:
-        reading = _read(source, "klm", block)
-        if "->" in wide and _SHARED_ARROW.search(wide):
-            raise InputError(
-                "the file is ambiguous: beside -> this is a default, as in .kb, and beside ~> it "
-                f"is strict, as for the Cape Town tools; {CHOOSE}",
-                _shared_arrow(source),
-            )
-        return reading
+        return _read_klm_or_mistyped_kb(source, wide, block, is_named_kb)
     if is_tweety(code) or is_tweety(wide):
         return _read(source, "tweety", block)
     return _read_kb_or_klm(source, wide, block, is_named_kb)
@@ -107,7 +104,7 @@ def read_foreign(source: Source, syntax: str) -> Base | None:
     reading = _as_klm(source, None) if syntax == "klm" else None
     if reading and _SHARED_ARROW.search(code):
         message = "=> is ambiguous in a Cape Town base; write ~> for a default, or -> if strict"
-        raise InputError(message, _shared_arrow(source))
+        raise InputError(message, _first(_SHARED_ARROW, source))
     return reading and reading.base
 
 
@@ -126,11 +123,80 @@ def _collection_paused() -> Iterator[None]:
 @_collection_paused()
 def _read(source: Source, syntax: str, block: str | None) -> Reading:
     if syntax == "cl":
-        return Reading(InfocfReader(source).base(block), "cl", [])
+        infocf = InfocfReader(source)
+        base = infocf.base(block)
+        return Reading(base, "cl", _unlisted_atoms(base, infocf))
     if block is not None:
         raise InputError(f"{source.name}: only InfOCF files have blocks, and this is not one")
     reader = _READERS[syntax](source)
     return Reading(reader.base(), syntax, reader.notes)
+
+
+def _unlisted_atoms(base: Base, reader: InfocfReader) -> list[str]:
+    """A note on each atom that the signature lacks, as it may be misspelt."""
+    if not base.declared and not base.attributes:
+        return []
+    unlisted = set(base.atoms).difference(base.declared)
+    names = [name for name in reader.first_use if name in unlisted]
+    notes = []
+    for name in names[:_MOST_UNLISTED]:
+        closest = nearest(name, base.declared)
+        advice = f"; the nearest is '{closest}'" if closest else ""
+        notes.append(
+            f"{reader.place(reader.first_use[name])}: the signature lacks '{name}'{advice}"
+        )
+    if len(names) > _MOST_UNLISTED:
+        notes[-1] += f", and {len(names) - _MOST_UNLISTED:,} more atoms are missing from it"
+    return notes
+
+
+def _read_klm_or_mistyped_kb(
+    source: Source, code: str, block: str | None, is_named_kb: bool | None
+) -> Reading:
+    """Read a text that has ~>, unless that may be a slip for the => of the .kb language."""
+    shared_arrows = len(_SHARED_ARROW.findall(code))
+    is_marked_kb = bool(is_named_kb) and not _ONLY_TWEETY.search(code)
+    try:
+        reading = _read(source, "klm", block)
+    except InputError as error:
+        if error.place is None:
+            raise
+        is_elsewhere = "~>" not in error.place.line_text
+        if (is_marked_kb and shared_arrows) or (
+            (is_marked_kb or shared_arrows or is_elsewhere) and _is_kb_once_mended(source)
+        ):
+            raise InputError(
+                "write => for a default; ~> belongs to the syntax of the Cape Town tools, which "
+                f"line {error.place.line} does not follow",
+                _first(_KLM_ARROW, source),
+            ) from None
+        raise
+    if not shared_arrows:
+        return reading
+    is_outnumbered = code.count("~>") <= shared_arrows
+    slip = (
+        "~> makes this a Cape Town base, in which every => is strict; write => if those are "
+        f"defaults, as in the .kb language, or {Remedy.CHOOSE_SYNTAX}"
+    )
+    if is_outnumbered and (is_marked_kb or "->" in code):
+        raise InputError(f"the file is ambiguous: {slip}", _first(_KLM_ARROW, source))
+    if "->" in code:
+        raise InputError(
+            "the file is ambiguous: beside -> this is a default, as in .kb, and beside ~> it is "
+            f"strict, as for the Cape Town tools; {Remedy.CHOOSE_SYNTAX}",
+            _first(_SHARED_ARROW, source),
+        )
+    if is_marked_kb or (is_outnumbered and is_named_kb is None and _is_kb_once_mended(source)):
+        reading.notes.append(f"{_first(_KLM_ARROW, source)}: {slip}")
+    return reading
+
+
+def _is_kb_once_mended(source: Source) -> bool:
+    try:
+        _read(replace(source, text=source.text.replace("~>", "=>")), "kb", None)
+    except InputError:
+        return False
+    return True
 
 
 def _read_kb_or_klm(
@@ -146,7 +212,9 @@ def _read_kb_or_klm(
         reading = _read(source, "kb", block)
     except InputError as error:
         if may_be_klm and _as_klm(source, block):
-            advice = "if this is a Cape Town file, in which => is strict, give --syntax klm"
+            advice = (
+                f"if this is a Cape Town file, in which => is strict, {Remedy.CHOOSE_CAPE_TOWN}"
+            )
             raise InputError(f"{error.message}; {advice}", error.place) from None
         raise
     if may_be_klm and is_named_kb is None:
@@ -154,8 +222,8 @@ def _read_kb_or_klm(
     if may_be_klm and not is_named_kb and _as_klm(source, block):
         raise InputError(
             "the file is ambiguous: => is a default in the .kb language, and strict for the Cape "
-            f"Town tools; name the file .kb, or {CHOOSE}",
-            _shared_arrow(source),
+            f"Town tools; name the file .kb, or {Remedy.CHOOSE_SYNTAX}",
+            _first(_SHARED_ARROW, source),
         )
     return reading
 
@@ -167,8 +235,9 @@ def _as_klm(source: Source, block: str | None) -> Reading | None:
         return None
 
 
-def _shared_arrow(source: Source) -> Place | None:
+def _first(sign: re.Pattern[str], source: Source) -> Place | None:
+    """Where a sign first stands, outside comments and quotes."""
     for number, line in enumerate(source.text.split("\n"), source.first_line):
-        if _SHARED_ARROW.search(code_of(line, True)) and (match := _SHARED_ARROW.search(line)):
+        if sign.search(code_of(line, True)) and (match := sign.search(line)):
             return Place(source.name, number, match.start() + 1, line)
     return None

@@ -22,6 +22,7 @@ from amplia.logic.language.base import Base, Conditional, Form, Statement
 from amplia.logic.language.comparisons import Day
 from amplia.logic.language.formula import TRUE, Formula, bottom_up, conjuncts
 from amplia.logic.language.notation import fraction_text
+from amplia.logic.remedies import Remedy
 from amplia.logic.typed_proof import TypedProof, TypedStep
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ class DerivationReader(KbReader):
         if _VERDICT.search(self.source.text) and not _TYPED.search(self.source.text):
             raise InputError(
                 f"{self.source.name}: this proof is written for people, and only those of O and P "
-                "can be read back; write one to check with prove --format json"
+                f"can be read back; {Remedy.WRITE_CERTIFICATE}"
             )
         tree = self.parse()
         for step in tree.find_data("step"):

@@ -26,6 +26,7 @@ from amplia.logic.language.formula import (
     neg,
     opposite,
 )
+from amplia.logic.remedies import Remedy
 
 if TYPE_CHECKING:
     from lark import Token
@@ -138,7 +139,7 @@ class InfocfReader(FormulaReader):
         names = [str(name or "") for name, _ in self.blocks]
         listed = ", ".join(names)
         if block is None and len(names) > 1:
-            message = f"the file has several blocks ({listed}); choose one with --block or block="
+            message = f"the file has several blocks ({listed}); {Remedy.CHOOSE_BLOCK}"
             raise self.error(message, self.blocks[1][0] or 0)
         if block is not None and names.count(block) != 1:
             raise InputError(

@@ -21,6 +21,7 @@ from amplia.logic.language.base import Base, Conditional, Form, Statement
 from amplia.logic.language.comparisons import comparison_of
 from amplia.logic.language.formula import TRUE, Formula, atoms_of
 from amplia.logic.language.notation import brief
+from amplia.logic.remedies import Remedy
 
 if TYPE_CHECKING:
     from lark import Token, Tree
@@ -276,7 +277,7 @@ class KbReader(KbFormulaReader, BaseReader):
             effect = f"makes {brief(formula)} true of everything"
         self.notes.append(
             f"{place}: a line without an arrow is strict, so this {effect}; to ask about one "
-            "case, leave it out and use conclude --given"
+            f"case, leave it out and {Remedy.DESCRIBE_CASE}"
         )
 
 

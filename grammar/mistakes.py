@@ -4,6 +4,7 @@ import re
 
 from amplia.grammar.numbers import is_number, is_probability
 from amplia.logic.language.notation import is_word
+from amplia.logic.remedies import Remedy
 
 ARROWS = frozenset({"=>", "⇒", "|~", "~>"})
 _ORDERS = frozenset({">=", "≥", "<=", "≤", "<", ">"})
@@ -24,8 +25,8 @@ _FOREIGN_SIGNS = {
 }
 _INTERVAL = re.compile(r"\[.*\]")
 _ONE_INDIVIDUAL = (
-    "a base speaks of one individual, so names take no arguments: write bird => fly, and ask "
-    "about a case with conclude --given"
+    "a base speaks of one individual, so names take no arguments: write bird => fly, and to ask "
+    "about a case"
 )
 RANGES = "a comparison has the attribute first, and one constant, as in age >= 18 & age < 65"
 IN_BRACKETS = "in a consequent, a comparison stands in brackets"
@@ -92,9 +93,10 @@ def _about_names(token: str, before: list[str], is_first_line: bool) -> str | No
     if is_predicate_p or (token == "(" and _is_name(last)):
         if last == "P":
             return "P(…) is a whole statement, and cannot be part of a formula"
+        advice = f"{_ONE_INDIVIDUAL} {Remedy.DESCRIBE_CASE}"
         if last.casefold() in ("p", "pr", "prob") and len(before) == 1:
-            return f"a probability is written P(B | A) >= 0.9; otherwise, {_ONE_INDIVIDUAL}"
-        return _ONE_INDIVIDUAL
+            return f"a probability is written P(B | A) >= 0.9; otherwise, {advice}"
+        return advice
     if before[:1] and before[0].casefold() == "number" and token == ",":
         return "declare one number a line"
     if _is_name(last) and token.isidentifier():

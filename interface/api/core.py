@@ -3,13 +3,14 @@
 import warnings
 from functools import lru_cache
 
-from amplia.grammar.bases import CHOOSE, Reading
+from amplia.grammar.bases import Reading
 from amplia.grammar.queries import Query
 from amplia.grammar.vocabulary import Vocabulary
 from amplia.logic.concurrency import cached
 from amplia.logic.errors import AmpliaWarning, InputError, Place
 from amplia.logic.language.formula import Formula
 from amplia.logic.reasoner import Reasoner
+from amplia.logic.remedies import Remedy
 
 _MOST_REASONERS = 16
 
@@ -38,7 +39,7 @@ class BaseCore:
         if statement := self._unfilled:
             raise InputError(
                 f"statement {statement.label} takes its number from the column "
-                f"'{statement.column}'; supply a table with bounds --rows, or kb.bounds_by_row"
+                f"'{statement.column}'; {Remedy.SUPPLY_ROWS}"
             )
 
     def query(self, query: str | Query) -> Query:
@@ -47,7 +48,7 @@ class BaseCore:
         if "~>" in query.text and self._cape_town_arrow and self._syntax_decides(query):
             raise InputError(
                 "the base is ambiguous: => is a default in the .kb language, and strict for the "
-                f"Cape Town tools, whose ~> the query has; {CHOOSE}",
+                f"Cape Town tools, whose ~> the query has; {Remedy.CHOOSE_SYNTAX}",
                 self._cape_town_arrow,
             )
         for note in query.notes:

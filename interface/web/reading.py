@@ -8,9 +8,20 @@ from functools import lru_cache
 
 import amplia
 from amplia import AmpliaError, AmpliaWarning, InputError, KnowledgeBase, Query
+from amplia.logic.remedies import Remedy
 from amplia.web.request import QUERIES, Request, Update
 
 _MOST_BAD_QUERIES = 20
+PAGE_REMEDIES = {
+    Remedy.CHOOSE_SYNTAX: "choose “.kb” or “Cape Town” in the menu of syntaxes above the base",
+    Remedy.CHOOSE_CAPE_TOWN: "choose “Cape Town” in the menu of syntaxes above the base",
+    Remedy.CHOOSE_BLOCK: "type the name of one in the field “Block” above the base",
+    Remedy.DESCRIBE_CASE: "use the view “Case”",
+    Remedy.NAME_BASE: "tick “Premises must be in the base”",
+    Remedy.SUPPLY_ROWS: "the workbench reads no tables, so type a number in its place",
+    Remedy.WRITE_CERTIFICATE: "download a proof's “Certificate”, and paste that here",
+}
+"""What messages advise here, with the page's controls in quotation marks."""
 
 
 @contextmanager

@@ -17,11 +17,12 @@ from collections.abc import Callable, Iterator
 from types import FrameType
 
 from amplia import AmpliaError, AmpliaWarning, InputError
+from amplia.logic.remedies import reword
 from amplia.web.answer_jobs import case, explain
 from amplia.web.base_jobs import answers, ranks, review, suggest
 from amplia.web.download_job import download
 from amplia.web.exercise_job import exercise
-from amplia.web.reading import problem
+from amplia.web.reading import PAGE_REMEDIES, problem
 from amplia.web.request import Request, Update
 
 _JOBS: dict[str, Callable[[Request], Iterator[Update]]] = {
@@ -116,4 +117,5 @@ def _updates(job: str, inputs: object) -> Iterator[Update]:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", AmpliaWarning)  # The answers carry their notes.
+    reword(PAGE_REMEDIES)
     _Worker().serve()

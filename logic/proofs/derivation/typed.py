@@ -30,6 +30,7 @@ from amplia.logic.proofs.derivation.expansion import Expansion, is_plain
 from amplia.logic.proofs.derivation.graph import ProofGraph
 from amplia.logic.proofs.derivation.typed_premises import TypedPremises, by_its_numbers
 from amplia.logic.proofs.record import Json, Record, SolverRefuter
+from amplia.logic.remedies import Remedy
 from amplia.logic.typed_proof import TypedProof, TypedStep
 
 RuleNames = str | Iterable[str] | None
@@ -72,7 +73,7 @@ def check_typed(
         return TypedDerivation(proof, base, system, rules).claim()
     system, _ = _limits(proof, system, rules)
     if base is None:
-        raise InputError("a countermodel is checked against a base; name one with --kb or kb=")
+        raise InputError(f"a countermodel is checked against a base; {Remedy.NAME_BASE}")
     base = base.covering(*proof.rejected.sides)
     record = Record(VERDICT_FORMAT, base, proof.rejected)
     if proof.distribution:
