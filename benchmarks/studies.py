@@ -16,14 +16,14 @@ import numpy as np
 import scoringrules
 from measuring import seconds
 
-from amplia.probability.calibration.cases import SHAPE
+from amplia.probability.calibration.factors import SHAPE
 from amplia.probability.scoring import brier, log_score, rps
 from amplia.probability.scoring.validation import Array
 from amplia.probability.studies.entropy.conclusions import StudyConclusions, calibration_cases
 from amplia.probability.studies.entropy.distributions import BAND, entropy, propose
 from amplia.probability.studies.entropy.fitting import best_factors, case_totals
-from amplia.probability.studies.entropy.inference import infer
-from amplia.probability.studies.entropy.sampling import Batch, Purpose, Runs, draw
+from amplia.probability.studies.entropy.inference import infer, z_ranks
+from amplia.probability.studies.entropy.sampling import Purpose, RunBatch, Runs, draw
 from amplia.probability.studies.entropy.settings import Settings
 from amplia.render.tables import text_table
 
@@ -128,17 +128,20 @@ def conclusions_with_inputs(
     purpose: Purpose, level: float
 ) -> tuple[StudyConclusions, dict[str, Array]]:
     """Z−P conclusions, and the class of each under every candidate input."""
-    runs = draw(Batch(Settings(), purpose, level, 0, INPUT_RUNS))
+    runs = draw(RunBatch(Settings(), purpose, level, 0, INPUT_RUNS))
     inferences = infer(runs.language, runs.premises, runs.premise_probabilities)
-    found = StudyConclusions.added(runs, inferences, "z", "p")
+    found = StudyConclusions.added(runs, inferences, "z")
     cases = calibration_cases(runs, inferences, found)
     direct, band, consequent, antecedent = np.unravel_index(cases, SHAPE)
+    language = runs.language
+    masks = language.verifying[runs.premises], language.falsifying[runs.premises]
+    ranks, _ = z_ranks(language, *masks)
     lower, upper = tight_intervals(runs, found).T
     return found, {
         "direct": direct,
         "bound": band,
         "shape": consequent * SHAPE[-1] + antecedent,
-        "rank": np.minimum(inferences.rank[found.run, found.conditional], 2),
+        "rank": np.minimum(ranks[found.run, found.conditional], 2),
         "tight": 2 * (lower > 1e-6) + (upper < 1 - 1e-6),
     }
 

@@ -2,9 +2,12 @@
 
 from dataclasses import FrozenInstanceError
 from pkgutil import resolve_name
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from amplia.files.output import PathLike, write_whole
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Result:
@@ -83,3 +86,17 @@ class TableResult(Result):
         True
         """
         return str(self._view.latex(fragment))
+
+
+class PlottedResult(TableResult):
+    """A table that can also be drawn."""
+
+    def plot(self, path: PathLike | None = None) -> "Figure":
+        """Its figures, as a matplotlib figure. With a path, also as PNG, SVG or PDF.
+
+        >>> from amplia.studies import value_study
+        >>> len(value_study(hypotheses=[5], runs=10).plot().axes)
+        5
+        """
+        figure: Figure = self._view.plot(path)
+        return figure

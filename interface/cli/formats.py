@@ -1,5 +1,6 @@
 """Giving out a table as text, JSON, CSV or LaTeX."""
 
+import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -29,6 +30,18 @@ class Formats:
         if self.latex and (self.as_json or self.csv == "-"):
             raise InputError("standard output can hold only one format; leave out --latex")
         check_output(self.csv, *inputs)
+
+    def check_with_plot(self, plot: str | None, *inputs: str | None) -> None:
+        """The same, for a command that can also draw its result."""
+        from amplia.render.views.plots import blank_figure, image_format
+
+        self.check(*inputs)
+        check_output(plot, *inputs)
+        if plot:
+            image_format(plot)
+            blank_figure()
+            if self.csv and os.path.realpath(self.csv) == os.path.realpath(plot):
+                raise InputError(f"{plot}: the CSV and the plot need a file each")
 
     def give(self, result: "TableResult", factors: "TableResult | None" = None) -> None:
         """Write the CSV, and print the result unless the CSV takes its place."""

@@ -6,21 +6,23 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from amplia.cli.options import Json, Timeout
+from amplia.cli.formats import Formats
+from amplia.cli.loading import grouped_options
+from amplia.cli.options import Timeout
 from amplia.cli.recalibrate import (
     CalibrationBase,
     CalibrationData,
     CalibrationHoldout,
     calibrate_on_table,
 )
-from amplia.cli.results import check_outputs, give_out
 from amplia.cli.terminal import alarm, note, progress
 from amplia.files.output import check_output, write_whole
 from amplia.logic.errors import InputError, OutOfTime
 
 if TYPE_CHECKING:
+    from amplia.api.result import TableResult
     from amplia.probability.studies.simulation import Simulation
-    from amplia.studies import EntropyResult, ValueResult
+    from amplia.studies.results import SimulationResult
 
 _FITTING_RUNS = 10_000
 
@@ -33,18 +35,21 @@ Dask = Annotated[
     str | None,
     typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler; 'local' starts a cluster."),
 ]
-Csv = Annotated[str | None, typer.Option(metavar="FILE", help="Also write CSV here; - for stdout.")]
 Plot = Annotated[
     str | None, typer.Option(metavar="FILE", help="Draw the figures, as .png, .svg or .pdf.")
 ]
-Atoms = Annotated[int, typer.Option(metavar="N", help="From 3 to 6.")]
-Premises = Annotated[int, typer.Option(metavar="N", help="Premises in a run, from 1 to 10.")]
+Atoms = Annotated[int, typer.Option(metavar="N", help="From 3 to 8.")]
+Premises = Annotated[int, typer.Option(metavar="N", help="Premises in a run, from 1 to 20.")]
+Queries = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Sample so many queries a run. By default all, or else 100."),
+]
 Threshold = Annotated[float, typer.Option(metavar="P", help="The least probability of a premise.")]
 Entropy = Annotated[
     list[str] | None,
     typer.Option(
         metavar="BITS,…",
-        help="Entropy levels; 'any' is uncontrolled. By default 7/8 to 1/8 of a bit an atom.",
+        help="Entropy levels; 'any' is uncontrolled. By default seven, from 7/8 bit an atom.",
     ),
 ]
 Sampler = Annotated[
@@ -68,12 +73,15 @@ def studies() -> None:
 
 
 @study.command()
+@grouped_options
 def entropy(
+    formats: Formats,
     atoms: Atoms = 4,
     premises: Premises = 3,
     threshold: Threshold = 0.9,
     entropy: Entropy = None,
     sampler: Sampler = "reconstructed",
+    queries: Queries = None,
     also: Annotated[
         list[str] | None, typer.Option(metavar="w,lex,c", help="Count these systems' inferences.")
     ] = None,
@@ -84,12 +92,13 @@ def entropy(
         str | None, typer.Option(metavar="FILE", help="Judge this calibration, not the default.")
     ] = None,
     runs: Runs = 1000,
+    each_run: Annotated[
+        bool, typer.Option("--each-run", help="Give a row for each run, in place of the tables.")
+    ] = False,
     seed: Seed = 0,
     jobs: Jobs = 1,
     dask: Dask = None,
-    csv: Csv = None,
     plot: Plot = None,
-    as_json: Json = False,
     timeout: Timeout = None,
 ) -> None:
     """Score O, P, Z, QC and maximum entropy (Thorn and Schurz).
@@ -102,20 +111,29 @@ def entropy(
     from amplia.probability.studies.entropy.study import EntropyStudy
     from amplia.studies import EntropyResult, load_calibration
 
-    check_outputs(csv, plot, calibration)
-    settings = Settings(atoms, premises, threshold, _levels(entropy), sampler.lower(), runs, seed)
+    formats.check_with_plot(plot, calibration)
+    settings = Settings(
+        atoms, premises, threshold, _levels(entropy), sampler.lower(), runs, seed, queries
+    )
     if plot and settings.levels == [None]:
         raise InputError("a plot needs an entropy level other than 'any'")
     stored = load_calibration(calibration) if calibration else None
     simulation = EntropyStudy(settings, also=_items(also), score=score.lower(), calibration=stored)
-    with _keeping_results(
-        lambda: _report(EntropyResult(simulation), csv, plot, as_json), simulation
-    ):
+    if each_run:
+        simulation.tables(None)  # Refuses a study that is too long to keep its runs.
+
+    def report() -> None:
+        result = EntropyResult(simulation)
+        _report(result, result.runs() if each_run else result, formats, plot)
+
+    with _keeping_results(report, simulation):
         _run(simulation, jobs, dask, timeout)
 
 
 @study.command()
+@grouped_options
 def value(
+    formats: Formats,
     hypotheses: Annotated[
         list[str] | None,
         typer.Option(metavar="N,…", help="Numbers of hypotheses.  [default: 11,21,51,101]"),
@@ -124,9 +142,7 @@ def value(
     seed: Seed = 0,
     jobs: Jobs = 1,
     dask: Dask = None,
-    csv: Csv = None,
     plot: Plot = None,
-    as_json: Json = False,
     timeout: Timeout = None,
 ) -> None:
     """Find which scoring rule tracks a forecast's value (Douven).
@@ -139,10 +155,15 @@ def value(
     from amplia.probability.studies.value.study import ValueStudy
     from amplia.studies import ValueResult
 
-    check_outputs(csv, plot)
+    formats.check_with_plot(plot)
     sizes = [_parsed(int, item, "a number of hypotheses") for item in _items(hypotheses)]
     simulation = ValueStudy(hypotheses=sizes or VALUE_SIZES, runs=runs, seed=seed)
-    with _keeping_results(lambda: _report(ValueResult(simulation), csv, plot, as_json), simulation):
+
+    def report() -> None:
+        result = ValueResult(simulation)
+        _report(result, result, formats, plot)
+
+    with _keeping_results(report, simulation):
         _run(simulation, jobs, dask, timeout)
 
 
@@ -159,6 +180,7 @@ def calibrate(
     threshold: Threshold = 0.9,
     entropy: Entropy = None,
     sampler: Sampler = "reconstructed",
+    queries: Queries = None,
     runs: Runs = _FITTING_RUNS,
     seed: Seed = 0,
     jobs: Jobs = 1,
@@ -176,7 +198,9 @@ def calibrate(
     from amplia.probability.studies.entropy.fitting import CalibrationFit
     from amplia.probability.studies.entropy.settings import Settings
 
-    settings = Settings(atoms, premises, threshold, _levels(entropy), sampler.lower(), runs, seed)
+    settings = Settings(
+        atoms, premises, threshold, _levels(entropy), sampler.lower(), runs, seed, queries
+    )
     if data is not None:
         if dask or settings != Settings(entropies=[], runs=_FITTING_RUNS, seed=seed):
             raise InputError("with --data nothing is simulated; leave out the simulation's options")
@@ -238,10 +262,11 @@ def _keeping_results(
 
 
 def _report(
-    result: "EntropyResult | ValueResult", csv: str | None, plot: str | None, as_json: bool
+    result: "SimulationResult", table: "TableResult", formats: Formats, plot: str | None
 ) -> None:
-    from amplia.studies.result import cut_short
-
-    give_out(result, csv, plot, as_json)
-    for warning in cut_short(result.study) if csv == "-" else ():
+    formats.give(table)
+    if plot:
+        result.plot(plot)
+    # Bare rows have no room for these.
+    for warning in result.notes if formats.csv == "-" or table is not result else ():
         note(warning)

@@ -8,7 +8,7 @@ from amplia.forecasts.naming import stem, yes_no_key
 from amplia.forecasts.reader import Forecasts
 from amplia.logic.errors import printable
 from amplia.probability.scoring.comparison import reliability
-from amplia.studies.result import line_style
+from amplia.render.views.plots import line_style
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

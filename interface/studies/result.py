@@ -1,30 +1,14 @@
 """What the results of both studies share."""
 
-import io
 from abc import abstractmethod
-from collections.abc import Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from amplia.files.output import PathLike, write_whole
-from amplia.logic.errors import InputError
-from amplia.probability.studies.simulation import Simulation
+from amplia.files.output import PathLike
 from amplia.render.results import Result
+from amplia.render.views.plots import plotted
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
-
-_IMAGE_FORMATS = ("png", "svg", "pdf")
-# Okabe and Ito's colours, which colour-blind readers tell apart, each with a marker of its own.
-_STYLES = [
-    {"color": color, "marker": marker, "markersize": 4, "linewidth": 1.4}
-    for color, marker in zip(
-        ("#0072B2", "#009E73", "#D55E00", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"),
-        "os^Dv<xP",
-        strict=True,
-    )
-]
 
 
 class StudyResult(Result):
@@ -40,56 +24,4 @@ class StudyResult(Result):
 
     def plot(self, path: PathLike | None = None) -> "Figure":
         """The paper's figures, as a matplotlib figure. With a path, also as PNG, SVG or PDF."""
-        figure = blank_figure()
-        self.draw(figure)
-        for axes in figure.axes:
-            axes.spines[["top", "right"]].set_visible(False)
-        if path is not None:
-            image = io.BytesIO()
-            figure.savefig(image, format=image_format(path), dpi=110)
-            write_whole(path, image.getvalue())
-        return figure
-
-
-def blank_figure() -> "Figure":
-    """A figure that needs no screen."""
-    try:
-        from matplotlib.figure import Figure
-    except ImportError:
-        raise InputError("plots need matplotlib; install amplia with its 'plot' extra") from None
-
-    class Displayable(Figure):
-        def _repr_png_(self) -> bytes:
-            # Jupyter shows a plain Figure only once pyplot has been used.
-            image = io.BytesIO()
-            self.savefig(image, format="png")
-            return image.getvalue()
-
-    return Displayable(layout="constrained")
-
-
-def image_format(path: PathLike) -> str:
-    """The format that a file's name asks for."""
-    suffix = Path(path).suffix.lower().removeprefix(".")
-    if suffix not in _IMAGE_FORMATS:
-        raise InputError(f"{path}: the name of a plot must end in .png, .svg or .pdf")
-    return suffix
-
-
-def line_style(index: int) -> dict[str, Any]:
-    """The colour and marker of a series."""
-    return _STYLES[index % len(_STYLES)]
-
-
-def legend_beside(axes: "Axes") -> None:
-    """Put the legend where it can hide no data."""
-    axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
-
-
-def cut_short(study: Simulation[Any, Any]) -> Iterator[str]:
-    """A warning, if the study did not finish."""
-    if study.finished_runs < study.planned_runs:
-        yield (
-            f"Stopped early: these results cover {study.finished_runs:,} "
-            f"of {study.planned_runs:,} runs."
-        )
+        return plotted(self.draw, path)

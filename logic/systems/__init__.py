@@ -56,6 +56,9 @@ class System(ABC):
     """Whether more rules of one rank prevail over fewer."""
     allows_exceptions: ClassVar[bool] = True
     """Whether a case that must break a default can still be possible."""
+    orders_by_violations: ClassVar[bool] = False
+    """Whether it goes beyond P by comparing the sets of premises that worlds falsify, and by
+    nothing else, and never prefers a set to its subset. The entropy study can then count it."""
     is_calibrated: ClassVar[bool] = False
     """Whether the entropy study gives corrections for its bounds."""
 

@@ -71,7 +71,7 @@ class SystemZ(WorldOrder):
 class RefinementOfZ(WorldOrder):
     """A system between Z and QC, which breaks the ties among the worlds of one z-rank."""
 
-    extends_z = True
+    extends_z = orders_by_violations = True
 
     def excluder(self) -> System:
         return SystemZ(self.ranked)

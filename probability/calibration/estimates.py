@@ -6,8 +6,9 @@ from fractions import Fraction
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import atoms_of
 from amplia.logic.reasoner import Reasoner
-from amplia.probability.calibration.cases import case_of
-from amplia.probability.calibration.factors import Calibration, default_calibration
+from amplia.logic.systems.p import SystemP
+from amplia.logic.systems.z import SystemZ
+from amplia.probability.calibration.factors import Calibration, case_of, default_calibration
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,9 @@ def estimate(
     the calibration's scale, from 0 to 4 for the default one; None means that it is unknown.
     """
     level, factors = (calibration or default_calibration()).table(score, entropy)
-    if not reasoner.entails(query, "z") or reasoner.entails(query, "p"):
+    if not reasoner.entails(query, SystemZ.name) or reasoner.entails(query, SystemP.name):
         return None
-    support = reasoner.support(query, "z")
+    support = reasoner.support(query, SystemZ.name)
     if support.bound is None:
         return None
     case = conclusion_case(reasoner, query, support.premises, support.bound)

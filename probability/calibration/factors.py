@@ -1,6 +1,10 @@
-"""Fitted factors, and the JSON in which they are stored. docs/studies.md has the format."""
+"""The cases into which a calibration sorts conclusions, their factors, and how these are stored.
+
+docs/studies.md has the format.
+"""
 
 import json
+import math
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -9,7 +13,6 @@ from functools import cache
 from typing import Any
 
 from amplia.logic.errors import InputError, Place
-from amplia.probability.calibration.cases import CASES
 
 FORMAT = "amplia-calibration"
 VERSION = 1
@@ -18,6 +21,29 @@ _UNKNOWN = "unknown"
 
 Factors = tuple[float, ...]
 """A factor from 0 to 1 for each case."""
+
+BOUND_BANDS = (0.9, 0.95, 0.98, 0.995)
+# Directness, the band of Z's bound, the consequent's atoms, the antecedent's: most telling first.
+SHAPE = (2, len(BOUND_BANDS) + 1, 2, 3)
+CASES = math.prod(SHAPE)
+
+
+def case_of(direct: Any, bound: Any, consequent_atoms: Any, antecedent_atoms: Any) -> Any:
+    """The index of a conclusion's case. The arguments are numbers, or numpy arrays of them.
+
+    A conclusion is direct if each default behind it is verified in some world that verifies the
+    conclusion too. Inheritance is direct and contraposition is not.
+    """
+    coordinates = (
+        direct,
+        sum(bound >= edge for edge in BOUND_BANDS),
+        consequent_atoms > 1,
+        sum(antecedent_atoms > size for size in (1, 2)),
+    )
+    index = 0
+    for size, coordinate in zip(SHAPE, coordinates, strict=True):
+        index = index * size + coordinate
+    return index
 
 
 @dataclass(frozen=True)

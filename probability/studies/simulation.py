@@ -1,18 +1,20 @@
-"""Running a study's batches through joblib."""
+"""Running a study's batches through joblib, and checking the parameters that studies share."""
 
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, closing, nullcontext
+from numbers import Integral
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from joblib import Parallel, delayed
 
 from amplia.logic.deadline import check_time
-from amplia.probability.studies.parameters import check_whole
+from amplia.logic.errors import InputError
 from amplia.probability.studies.signals import signals_held
 
 MOST_JOBS = 1024
+MOST_RUNS = 100_000_000
 
 Key = TypeVar("Key", bound=Hashable)
 Total = TypeVar("Total")
@@ -70,6 +72,18 @@ class Simulation(ABC, Generic[Key, Total]):
                     advance(task.runs)
                 check_time()
         return self
+
+
+def check_whole(name: str, value: object, least: int, most: int) -> None:
+    """Refuse a parameter that is not a whole number in this range."""
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")
+
+
+def check_runs(runs: int, seed: int, least: int) -> None:
+    """Refuse a number of runs or a seed that no study can use."""
+    check_whole("runs", runs, least, MOST_RUNS)
+    check_whole("the seed", seed, 0, 2**64 - 1)
 
 
 def check_jobs(jobs: int) -> None:

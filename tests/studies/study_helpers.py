@@ -6,7 +6,7 @@ import numpy as np
 from commands import AMPLIA, run
 
 from amplia.probability.studies.entropy.inference import infer
-from amplia.probability.studies.entropy.sampling import Batch, Purpose, draw
+from amplia.probability.studies.entropy.sampling import Purpose, RunBatch, draw
 from amplia.probability.studies.entropy.settings import Settings
 
 STUDY = [*AMPLIA, "study"]
@@ -26,7 +26,7 @@ def plain_distributions(rng, atoms, count):
 
 
 def inferred_runs(count, level=1.0, **settings):
-    runs = draw(Batch(Settings(**settings), Purpose.JUDGING, level, 0, count))
+    runs = draw(RunBatch(Settings(**settings), Purpose.JUDGING, level, 0, count))
     return runs, infer(runs.language, runs.premises, runs.premise_probabilities)
 
 

@@ -12,7 +12,7 @@ from study_helpers import base_text, inferred_runs
 import amplia
 from amplia.logic.errors import AmpliaError
 from amplia.probability.calibration import SCORES, Calibration, default_calibration, estimate
-from amplia.probability.calibration.cases import CASES, case_of
+from amplia.probability.calibration.factors import CASES, case_of
 from amplia.probability.studies.entropy.conclusions import StudyConclusions, calibration_cases
 from amplia.probability.studies.entropy.fitting import best_factors, case_totals
 from amplia.studies import calibrate
@@ -32,7 +32,7 @@ def estimated(base, query, **options):
 @pytest.mark.parametrize("options", [{}, {"atoms": 5, "premises": 6, "threshold": 0.7}], ids=str)
 def test_an_estimate_uses_the_case_that_the_study_does(options):
     runs, inferences = inferred_runs(6, **options)
-    found = StudyConclusions.added(runs, inferences, "z", "p")
+    found = StudyConclusions.added(runs, inferences, "z")
     cases = calibration_cases(runs, inferences, found)
     assert len(set(cases)) > 10
     for index in range(0, len(cases), 1 + len(cases) // 200):

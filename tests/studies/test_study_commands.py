@@ -23,7 +23,11 @@ from amplia.studies import (
 posix = pytest.mark.skipif(os.name != "posix", reason="needs process groups")
 
 
-@pytest.mark.parametrize("workers", [("--jobs", 2), ("--dask", "local", "--jobs", 2)], ids=str)
+@pytest.mark.parametrize(
+    "workers",
+    [("--jobs", 2), pytest.param(("--dask", "local", "--jobs", 2), marks=pytest.mark.slow)],
+    ids=str,
+)
 def test_workers_change_no_digit(workers, tmp_path):
     path = tmp_path / "out.csv"
     done = run_study(
@@ -99,6 +103,7 @@ def start_long_study(*options):
 
 
 @posix
+@pytest.mark.slow
 @pytest.mark.parametrize(("options", "status"), [(["--timeout", "5"], 3), ([], 130)])
 def test_stopping_keeps_results_and_leaves_no_worker(options, status):
     process = start_long_study(*options)
@@ -133,14 +138,24 @@ def test_csv_on_stdout_replaces_the_tables(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_local_cluster_listens_on_loopback_only():
+def test_a_local_cluster_runs_a_users_functions_and_listens_on_loopback_only():
+    own = {
+        "reasoners": {"bold": lambda kb, query: kb.ask(query, "qc").bound},
+        "scores": {"gap": lambda bound, truth: truth - bound},
+        "atoms": 3,
+        "entropies": [1.0],
+        "runs": 4,
+    }
     with on_dask("local", 1):
+        rows = entropy_study(jobs=-1, **own).runs()
         processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
         sockets = [c for p in processes for c in p.net_connections() if c.status == "LISTEN"]
     assert {listening.laddr.ip for listening in sockets} == {"127.0.0.1"}
+    assert rows == entropy_study(**own).runs()
 
 
 @posix
+@pytest.mark.slow
 def test_the_time_limit_covers_connecting_to_a_scheduler():
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"

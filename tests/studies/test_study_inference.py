@@ -5,11 +5,12 @@ import pytest
 from study_helpers import base_text, inferred_runs, plain_distributions
 
 import amplia
+from amplia.probability.studies.entropy.asking import added_verdicts, further_systems, inferred
 from amplia.probability.studies.entropy.conclusions import StudyConclusions
-from amplia.probability.studies.entropy.further_systems import EXTENDS, added_verdicts
-from amplia.probability.studies.entropy.inference import infer
+from amplia.probability.studies.entropy.inference import CHAIN, infer
 from amplia.probability.studies.entropy.language import language
-from amplia.probability.studies.entropy.sampling import Runs
+from amplia.probability.studies.entropy.sampling import Purpose, RunBatch, Runs, draw
+from amplia.probability.studies.entropy.settings import Settings
 
 pytestmark = pytest.mark.filterwarnings("ignore:the base has no atom")
 
@@ -25,7 +26,7 @@ SETTINGS = [
 
 def some_queries(inferences, run):
     """All queries of a small language; otherwise some of those inferred, and some others."""
-    everything = np.arange(inferences.rank.shape[1])
+    everything = np.arange(inferences.queries.shape[1])
     rng = np.random.default_rng(run)
     pools = [everything[inferences.entailed(system)[run]] for system in ("p", "qc")]
     return {int(q) for pool in (*pools, everything) for q in rng.permutation(pool)[:72]}
@@ -46,14 +47,49 @@ def test_verdicts_and_bounds_are_those_of_ask(settings):
 @pytest.mark.parametrize("settings", SETTINGS[:4], ids=str)
 def test_further_systems_count_what_ask_infers(settings):
     runs, inferences = inferred_runs(5, **settings)
-    added = added_verdicts(runs.language, runs.premises, inferences, EXTENDS)
+    added = added_verdicts(runs, inferences, ["w", "lex", "c"])
     for run in range(5):
         kb = amplia.parse(base_text(runs, run))
         for query in some_queries(inferences, run):
             text = str(runs.language.conditional(query))
-            for system, weaker in EXTENDS.items():
+            for system, weaker in further_systems().items():
                 stronger, weak = (kb.ask(text, system=name).entailed for name in (system, weaker))
                 assert added[system][run, query] == (stronger and not weak)
+
+
+@pytest.mark.parametrize("settings", SETTINGS, ids=str)
+def test_a_sample_has_the_verdicts_bounds_and_counts_of_the_whole_language(settings):
+    settings = dict(settings)
+    level = settings.pop("level", 1.0)
+    batch = RunBatch(Settings(**settings, queries=40), Purpose.JUDGING, level, 0, 6)
+    runs = draw(batch)
+    sample, whole = (
+        inferred(batch, runs),
+        infer(runs.language, runs.premises, runs.premise_probabilities),
+    )
+    assert [len(set(row)) for row in sample.queries] == [40] * 6
+    for system in CHAIN:
+        added = np.take_along_axis(whole.added(system), sample.queries, axis=1)
+        bounds = np.take_along_axis(whole.bounds[system], sample.queries, axis=1)
+        assert (sample.added(system) == added).all()
+        assert sample.bounds[system][added] == pytest.approx(bounds[added], abs=1e-14)
+        if system != "o":
+            counted = (sample.entailed(system) * sample.weights).sum(axis=1)
+            assert counted == pytest.approx(whole.entailed(system).sum(axis=1))
+    assert sample.weights.sum(axis=1) == pytest.approx([len(runs.language)] * 6)
+
+
+def test_the_largest_settings_have_the_verdicts_and_bounds_of_ask():
+    batch = RunBatch(Settings(atoms=8, premises=20, queries=24), Purpose.JUDGING, 5.0, 0, 2)
+    runs = draw(batch)
+    sample = inferred(batch, runs)
+    for run in range(2):
+        kb = amplia.parse(base_text(runs, run))
+        for column, query in enumerate(map(runs.language.conditional, sample.queries[run])):
+            answers = [kb.ask(str(query), system) for system in CHAIN]
+            assert list(map(bool, answers)) == [sample.entailed(s)[run, column] for s in CHAIN]
+            if first := next(filter(None, answers), None):
+                assert sample.bounds[first.system][run, column] == float(first.bound)
 
 
 def test_errors_are_those_of_exact_arithmetic():
@@ -63,9 +99,11 @@ def test_errors_are_those_of_exact_arithmetic():
     truth, antecedents = conditionals.probabilities(distributions)
     # The last premise is improbable, so that 1 − (1 − p) is rounded.
     premises = np.argsort(truth)[:, [-1, -8, 250]]
-    runs = Runs(conditionals, truth, antecedents, premises)
+    runs = Runs(conditionals, truth, antecedents, premises, None)
     inferences = infer(conditionals, premises, runs.premise_probabilities)
-    found = StudyConclusions.added(runs, inferences, "z", None)
+    found = StudyConclusions.drawn(
+        runs, inferences, inferences.bounds["z"], inferences.entailed("z")
+    )
     margins = [
         exact[run, query]
         - 1

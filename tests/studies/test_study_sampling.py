@@ -13,7 +13,7 @@ from amplia.probability.studies.entropy.distributions import (
     propose,
 )
 from amplia.probability.studies.entropy.language import ATOM_NAMES, language
-from amplia.probability.studies.entropy.sampling import Batch, Purpose, check_reachable, draw
+from amplia.probability.studies.entropy.sampling import Purpose, RunBatch, check_reachable, draw
 from amplia.probability.studies.entropy.settings import Settings
 from amplia.probability.studies.moments import Moments
 
@@ -85,7 +85,7 @@ def test_the_language_matches_its_formulas(atoms, size):
     [("reconstructed", {2: 40, 3: 10, 4: 1}), ("uniform", {2: 1, 3: 1, 4: 1})],
 )
 def test_premises_are_drawn_by_their_weights(sampler, weights):
-    runs = draw(Batch(Settings(premises=1, sampler=sampler), Purpose.JUDGING, 2.0, 0, 4000))
+    runs = draw(RunBatch(Settings(premises=1, sampler=sampler), Purpose.JUDGING, 2.0, 0, 4000))
     literals = runs.language.antecedent_size + runs.language.consequent_size
     odds = (runs.truth >= 0.9) * np.array([weights[count] for count in literals])
     chances = (odds / odds.sum(axis=1, keepdims=True)).sum(axis=0)
@@ -96,14 +96,14 @@ def test_premises_are_drawn_by_their_weights(sampler, weights):
 
 
 def test_premises_are_distinct_and_probable_where_few_are_eligible():
-    runs = draw(Batch(Settings(premises=6, threshold=0.95), Purpose.JUDGING, 3.5, 0, 100))
+    runs = draw(RunBatch(Settings(premises=6, threshold=0.95), Purpose.JUDGING, 3.5, 0, 100))
     assert runs.premise_probabilities.min() >= 0.95
     assert [len(set(row)) for row in runs.premises] == [6] * 100
 
 
 def test_fitting_and_judging_share_no_run():
     judged, fitted = (
-        set(draw(Batch(Settings(), purpose, 2.0, 0, 50)).truth[:, 0])
+        set(draw(RunBatch(Settings(), purpose, 2.0, 0, 50)).truth[:, 0])
         for purpose in (Purpose.JUDGING, Purpose.FITTING)
     )
     assert len(judged | fitted) == 100
@@ -116,7 +116,9 @@ def test_fitting_and_judging_share_no_run():
         ({"entropies": [3.5], "threshold": 0.999999}, "cannot reach .* lower the entropy"),
         ({"entropies": [4.5]}, "from 0 to 4 bits"),
         ({"entropies": [float("nan")]}, "from 0 to 4 bits"),
-        ({"atoms": 7}, "atoms must be"),
+        ({"atoms": 9}, "atoms must be"),
+        ({"premises": 21}, "premises must be"),
+        ({"queries": 3}, "queries must be"),
         ({"premises": 0}, "premises must be"),
         ({"runs": 1}, "runs must be"),
         ({"runs": 2.5}, "runs must be"),

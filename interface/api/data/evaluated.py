@@ -15,7 +15,8 @@ from amplia.probability.learning.observations import Counts
 from amplia.probability.scoring import acg, eu, spir
 from amplia.render.results import ResultTable
 from amplia.render.tables import counted, sentence
-from amplia.studies.result import StudyResult, line_style
+from amplia.render.views.plots import line_style
+from amplia.studies.result import StudyResult
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -22,6 +22,7 @@ class CInference(WorldOrder):
     )
     order = "w"
     bolder = ("w",)
+    orders_by_violations = True
 
     def entails(self, query: Conditional) -> bool:
         return self._refuting(query) is None

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from amplia.probability.calibration.cases import case_of
+from amplia.probability.calibration.factors import case_of
 from amplia.probability.scoring import acg, eu, spir
 from amplia.probability.scoring.validation import Array
-from amplia.probability.studies.entropy.inference import Inferences
+from amplia.probability.studies.entropy.inference import Inferences, Z
 from amplia.probability.studies.entropy.sampling import Runs
 
 # A bound often equals the truth, and rounding must not make that an error.
@@ -23,26 +23,30 @@ class StudyConclusions:
     bound: Array
     truth: Array
     antecedent_probability: Array
+    weight: Array | float = 1.0
+    """How many conclusions it stands for, where the queries are a sample."""
 
     @classmethod
     def drawn(
-        cls, runs: Runs, bounds: Array, chosen: Array, rounding: float = _ROUNDING
+        cls,
+        runs: Runs,
+        asked: Inferences,
+        bounds: Array,
+        chosen: Array,
+        rounding: float = _ROUNDING,
     ) -> "StudyConclusions":
-        """The conclusions where `chosen` is true. Both arrays are runs by conditionals."""
-        run, conditional = places = np.nonzero(chosen)
-        bound, truth = bounds[places], runs.truth[places]
+        """The conclusions where `chosen` is true. Both arrays are runs by queries."""
+        places = np.nonzero(chosen)
+        run, conditional = in_language = places[0], asked.queries[places]
+        bound, truth = bounds[places], runs.truth[in_language]
         truth = np.where(abs(bound - truth) < rounding, bound, truth)
-        return cls(run, conditional, bound, truth, runs.antecedent_probability[places])
+        chance = runs.antecedent_probability[in_language]
+        return cls(run, conditional, bound, truth, chance, asked.weights[places])
 
     @classmethod
-    def added(
-        cls, runs: Runs, inferences: Inferences, system: str, weaker: str | None
-    ) -> "StudyConclusions":
-        """What `system` infers and `weaker` does not, with the bounds that `system` licenses."""
-        chosen = inferences.entailed(system)
-        if weaker:
-            chosen &= ~inferences.entailed(weaker)
-        return cls.drawn(runs, inferences.bounds[system], chosen)
+    def added(cls, runs: Runs, inferences: Inferences, system: str) -> "StudyConclusions":
+        """What one of the paper's systems is the first to infer, with the bounds it licenses."""
+        return cls.drawn(runs, inferences, inferences.bounds[system], inferences.added(system))
 
     def scaled(self, factors: Array | float) -> "StudyConclusions":
         """The same conclusions with lower bounds."""
@@ -65,11 +69,11 @@ class StudyConclusions:
 
 
 def calibration_cases(runs: Runs, inferences: Inferences, conclusions: StudyConclusions) -> Array:
-    """The case of each of Z's conclusions."""
+    """The case of each conclusion that Z adds to P."""
     language, run, conditional = runs.language, conclusions.run, conclusions.conditional
-    subsets = inferences.z_premises[run, conditional]
+    subsets = inferences.z_premises[inferences.added(Z)]
     used = subsets[:, None] >> np.arange(runs.premises.shape[1]) & 1 == 1
-    apart = language.verifying[runs.premises[run]] & language.verifying[conditional, None] == 0
+    apart = language.are_apart(runs.premises[run], conditional[:, None])
     cases: Array = case_of(
         ~(used & apart).any(axis=1),
         conclusions.bound,

@@ -6,14 +6,14 @@ from functools import partial
 import numpy as np
 
 from amplia.probability.calibration import SCORES, Calibration
-from amplia.probability.calibration.cases import CASES, SHAPE
-from amplia.probability.calibration.factors import Factors
+from amplia.probability.calibration.factors import CASES, SHAPE, Factors
 from amplia.probability.scoring.validation import Array
+from amplia.probability.studies.entropy.asking import inferred
 from amplia.probability.studies.entropy.conclusions import StudyConclusions, calibration_cases
-from amplia.probability.studies.entropy.inference import infer
+from amplia.probability.studies.entropy.inference import Z
 from amplia.probability.studies.entropy.sampling import (
-    Batch,
     Purpose,
+    RunBatch,
     batches,
     check_reachable,
     draw,
@@ -56,6 +56,7 @@ class CalibrationFit(Simulation[Level, Array]):
             "sampler": settings.sampler,
             "runs": int(settings.runs),
             "seed": int(settings.seed),
+            **({"queries": int(settings.sample_size)} if settings.sample_size else {}),
         }
         return Calibration(int(settings.atoms), tables, record)
 
@@ -63,9 +64,10 @@ class CalibrationFit(Simulation[Level, Array]):
 def case_totals(
     conclusions: StudyConclusions, cases: Array, measure: str, size: int = CASES
 ) -> Array:
-    """The sum of a measure, by case and factor."""
-    columns = [np.bincount(cases, conclusions.scaled(f).measure(measure), size) for f in FACTORS]
-    return np.stack(columns, axis=1)
+    """The sum of a measure, by case and factor. Inferences count as they were seen, unweighted."""
+    weight = 1.0 if measure == "inferences" else conclusions.weight
+    values = (conclusions.scaled(factor).measure(measure) * weight for factor in FACTORS)
+    return np.stack([np.bincount(cases, each, size) for each in values], axis=1)
 
 
 def best_factors(counts: Array, scores: Array, shape: tuple[int, ...] = SHAPE) -> Factors:
@@ -79,9 +81,9 @@ def best_factors(counts: Array, scores: Array, shape: tuple[int, ...] = SHAPE) -
     return tuple(chosen.tolist())
 
 
-def _batch_totals(batch: Batch) -> Array:
+def _batch_totals(batch: RunBatch) -> Array:
     runs = draw(batch)
-    inferences = infer(runs.language, runs.premises, runs.premise_probabilities)
-    conclusions = StudyConclusions.added(runs, inferences, "z", "p")
+    inferences = inferred(batch, runs)
+    conclusions = StudyConclusions.added(runs, inferences, Z)
     cases = calibration_cases(runs, inferences, conclusions)
     return np.stack([case_totals(conclusions, cases, name) for name in ("inferences", *SCORES)])

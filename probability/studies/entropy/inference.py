@@ -4,25 +4,40 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from amplia.logic.systems.o import SystemO
+from amplia.logic.systems.p import SystemP
+from amplia.logic.systems.qc import QuasiClassical
+from amplia.logic.systems.z import SystemZ
 from amplia.probability.scoring.validation import Array
 from amplia.probability.studies.entropy.language import Language
+
+P, Z, QC = SystemP.name, SystemZ.name, QuasiClassical.name
+CHAIN = (SystemO.name, P, Z, QC)
+"""The paper's systems. Each infers all that the one before it does."""
 
 
 @dataclass(frozen=True)
 class Inferences:
-    """Arrays with a row for each run and a column for each conditional."""
+    """Arrays with a row for each run and a column for each of its queries."""
 
+    queries: Array
+    """Indices into the language."""
+    weights: Array
+    """How many conditionals of the language each query stands for."""
     bounds: dict[str, Array]
-    """By system, the best licensed bound; NaN where the conditional does not follow."""
-    rank: Array
-    """The z-rank of the antecedent; one more than the number of premises is infinite."""
+    """By system, a licensed bound, or NaN for a no. The first system to infer has its best."""
     z_premises: Array
-    """The premises behind Z's bound, a bit each."""
+    """The premises behind Z's bound, a bit each, where Z is the first to infer."""
 
     def entailed(self, system: str) -> Array:
         """Where the conditional follows."""
         follows: Array = ~np.isnan(self.bounds[system])
         return follows
+
+    def added(self, system: str) -> Array:
+        """Where this system is the first in `CHAIN` to infer it."""
+        place, follows = CHAIN.index(system), self.entailed(system)
+        return follows & ~self.entailed(CHAIN[place - 1]) if place else follows
 
 
 def infer(language: Language, premises: Array, probabilities: Array) -> Inferences:
@@ -32,9 +47,9 @@ def infer(language: Language, premises: Array, probabilities: Array) -> Inferenc
     follows from no premise, and O shows no world to be null.
     """
     verifying, falsifying = language.verifying[premises], language.falsifying[premises]
-    rank, kept = _ranks(language, verifying, falsifying)
-    least_risk = {system: np.full(rank.shape, np.inf) for system in ("o", "p", "z", "qc")}
-    z_premises = np.zeros(rank.shape, dtype=np.int64)
+    _, kept = z_ranks(language, verifying, falsifying)
+    least_risk = {system: np.full(kept.shape, np.inf) for system in CHAIN}
+    z_premises = np.zeros(kept.shape, dtype=np.int64)
     risks = 1 - probabilities
     for subset in range(1, 2 ** premises.shape[1]):
         members = [index for index in range(premises.shape[1]) if subset >> index & 1]
@@ -46,24 +61,25 @@ def infer(language: Language, premises: Array, probabilities: Array) -> Inferenc
         disjoint = sizes == np.bitwise_count(verified)
         summed, worst = risks[:, members].sum(axis=1)[runs], risks[:, members].max(axis=1)[runs]
         for system, suffices, risk in (
-            ("o", disjoint[runs] & _within(verified[runs], wanted), worst),
-            ("p", _within((verified & ~falsified)[runs], wanted), summed),
-            ("z", _within(subset, kept[runs, queries]), summed),
-            ("qc", True, summed),
+            (SystemO.name, disjoint[runs] & _within(verified[runs], wanted), worst),
+            (P, _within((verified & ~falsified)[runs], wanted), summed),
+            (Z, _within(subset, kept[runs, queries]), summed),
+            (QC, True, summed),
         ):
             better = suffices & (risk < least_risk[system][runs, queries])
             places = runs[better], queries[better]
             least_risk[system][places] = risk[better]
-            if system == "z":
+            if system == Z:
                 z_premises[places] = subset
     bounds = {
         system: np.where(np.isinf(risk), np.nan, np.maximum(0, 1 - risk))
         for system, risk in least_risk.items()
     }
-    return Inferences(bounds, rank, z_premises)
+    everything = np.broadcast_to(np.arange(len(language)), kept.shape)
+    return Inferences(everything, np.broadcast_to(1.0, kept.shape), bounds, z_premises)
 
 
-def _ranks(language: Language, verifying: Array, falsifying: Array) -> tuple[Array, Array]:
+def z_ranks(language: Language, verifying: Array, falsifying: Array) -> tuple[Array, Array]:
     """The z-algorithm: each antecedent's rank, and the premises of that rank or a higher one."""
     runs, count = verifying.shape
     bits = 1 << np.arange(count)

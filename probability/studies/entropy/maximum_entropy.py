@@ -21,13 +21,11 @@ _DAMPINGS = (1.0, 0.1, 10.0, 0.02)
 
 def estimates(language: Language, premises: Array, probabilities: Array) -> Array:
     """The probability of each conditional of the language, a row for each run."""
-    bits = np.uint64(1) << np.arange(2**language.atoms, dtype=np.uint64)
-    masks = np.stack([language.verifying[premises], language.falsifying[premises]], axis=-1)
-    sides = (masks[..., None] & bits != 0).astype(float)
+    sides = np.stack(language.sides(premises), axis=2).astype(float)
     # A number may have been rounded to 1.
     leasts = np.minimum(probabilities, 1 - 1e-12)
     runs = _Runs(sides, leasts, np.zeros(leasts.shape))
-    masses, open_runs = np.empty((len(premises), len(bits))), np.arange(len(premises))
+    masses, open_runs = np.empty((len(premises), 2**language.atoms)), np.arange(len(premises))
     for damping in islice(cycle(_DAMPINGS), _MOST_ROUNDS):
         check_time()
         runs = runs.scaled().improved(damping)

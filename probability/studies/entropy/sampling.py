@@ -4,19 +4,21 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from fractions import Fraction
 
 import numpy as np
 
 from amplia.logic.deadline import check_time
 from amplia.logic.errors import InputError
+from amplia.logic.language.base import Base, Statement
 from amplia.probability.scoring.validation import Array
-from amplia.probability.studies.entropy.distributions import BAND, MEAN_BITS, propose
-from amplia.probability.studies.entropy.language import Language, language
+from amplia.probability.studies.entropy.distributions import BAND, MEAN_BITS, entropy, propose
+from amplia.probability.studies.entropy.language import ATOM_NAMES, Language, language
 from amplia.probability.studies.entropy.settings import SAMPLERS, Level, Settings, level_name
 
 _PROPOSALS = 2**13
 # A batch holds about this many pairs of a run and a conditional.
-_BATCH_PAIRS = 2**17
+_BATCH_PAIRS, _FEWEST_BATCH_RUNS = 2**17, 8
 # A level counts as reachable if a trial finds this many runs within both budgets.
 _TRIAL_RUNS = 10
 _TRIAL_PROPOSALS = 2**23
@@ -33,7 +35,7 @@ class Purpose(IntEnum):
 
 
 @dataclass(frozen=True)
-class Batch:
+class RunBatch:
     """A share of the work. Its draws depend on nothing else, so any worker may do it."""
 
     settings: Settings
@@ -42,10 +44,10 @@ class Batch:
     number: int
     runs: int
 
-    def generator(self) -> np.random.Generator:
-        """The batch's random stream."""
+    def generator(self, for_queries: bool = False) -> np.random.Generator:
+        """The batch's random stream. A sample of queries has its own, and so changes no run."""
         level = 0 if self.level is None else 1 + round(self.level * 10**8)
-        key = (int(self.purpose), level, self.number)
+        key = (int(self.purpose), level, self.number, *[0] * for_queries)
         return np.random.default_rng(np.random.SeedSequence(self.settings.seed, spawn_key=key))
 
 
@@ -59,22 +61,34 @@ class Runs:
     antecedent_probability: Array
     premises: Array
     """Indices into the language."""
+    entropy: Array
+    """Of the hidden distribution, in bits."""
 
     @property
     def premise_probabilities(self) -> Array:
         """The true probability of each premise, which is what the systems are told."""
         return np.take_along_axis(self.truth, self.premises, axis=1)
 
+    def base(self, run: int) -> Base:
+        """What a reasoner is told in one run: the premises, with their true probabilities."""
+        statements = (
+            Statement(
+                str(n), self.language.conditional(i), Fraction(self.truth[run, i]), Fraction(1)
+            )
+            for n, i in enumerate(self.premises[run], 1)
+        )
+        return Base(tuple(statements), tuple(ATOM_NAMES[: self.language.atoms]))
 
-def batches(settings: Settings, purpose: Purpose, levels: list[Level]) -> Iterator[Batch]:
+
+def batches(settings: Settings, purpose: Purpose, levels: list[Level]) -> Iterator[RunBatch]:
     """The work, with the levels in turn so that a study that is cut short has some of each."""
-    size = _BATCH_PAIRS // len(language(settings.atoms))
+    size = max(_BATCH_PAIRS // len(language(settings.atoms)), _FEWEST_BATCH_RUNS)
     for number, start in enumerate(range(0, settings.runs, size)):
         for level in levels:
-            yield Batch(settings, purpose, level, number, min(size, settings.runs - start))
+            yield RunBatch(settings, purpose, level, number, min(size, settings.runs - start))
 
 
-def draw(batch: Batch) -> Runs:
+def draw(batch: RunBatch) -> Runs:
     """The runs of a batch whose level is reachable."""
     rng, settings = batch.generator(), batch.settings
     found: list[Array] = []
@@ -91,7 +105,7 @@ def draw(batch: Batch) -> Runs:
     arrivals = rng.standard_exponential(truth.shape) / weights
     arrivals[truth < settings.threshold] = np.inf
     premises = np.argpartition(arrivals, settings.premises, axis=1)[:, : settings.premises]
-    return Runs(conditionals, truth, antecedents, np.sort(premises, axis=1))
+    return Runs(conditionals, truth, antecedents, np.sort(premises, axis=1), entropy(distributions))
 
 
 def check_reachable(settings: Settings) -> None:
@@ -104,7 +118,8 @@ def _try_level(settings: Settings, level: Level) -> None:
     rng = np.random.default_rng([Purpose.TRIAL])
     most_examined = _TRIAL_PAIRS // len(language(settings.atoms))
     examined = usable = 0
-    for distributions in _candidates(rng, settings, level, 100, _TRIAL_PROPOSALS // _PROPOSALS):
+    most = min(100, most_examined // 32)
+    for distributions in _candidates(rng, settings, level, most, _TRIAL_PROPOSALS // _PROPOSALS):
         examined += len(distributions)
         usable += len(_with_enough_premises(distributions, settings))
         if usable >= _TRIAL_RUNS:

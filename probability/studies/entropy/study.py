@@ -2,46 +2,51 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from amplia.logic.checker.table import system_names
+from amplia.logic.checker.table import SYSTEMS, system_names
 from amplia.logic.errors import InputError
 from amplia.probability.calibration import SCORES, Calibration, default_calibration
 from amplia.probability.calibration.factors import Factors
+from amplia.probability.scoring import eu
 from amplia.probability.scoring.validation import Array
 from amplia.probability.studies.entropy import published
+from amplia.probability.studies.entropy.asking import added_verdicts, further_systems, inferred
 from amplia.probability.studies.entropy.conclusions import StudyConclusions, calibration_cases
 from amplia.probability.studies.entropy.distributions import entropy, propose
-from amplia.probability.studies.entropy.further_systems import EXTENDS, added_verdicts
-from amplia.probability.studies.entropy.inference import infer
-from amplia.probability.studies.entropy.language import language
+from amplia.probability.studies.entropy.inference import CHAIN, Z
+from amplia.probability.studies.entropy.language import language, language_size
 from amplia.probability.studies.entropy.maximum_entropy import estimates
+from amplia.probability.studies.entropy.own import OwnReasoner, OwnScore
 from amplia.probability.studies.entropy.sampling import (
-    Batch,
     Purpose,
-    Runs,
+    RunBatch,
     batches,
     check_reachable,
     draw,
 )
-from amplia.probability.studies.entropy.settings import Level, Settings
+from amplia.probability.studies.entropy.settings import (
+    MOST_ASKED_IN_FULL,
+    SAMPLED_QUERIES,
+    Level,
+    Settings,
+)
 from amplia.probability.studies.moments import Moments
 from amplia.probability.studies.simulation import Simulation, Task
 
 # Each group holds what a system infers beyond the one before it.
-SYSTEM_GROUPS = {"O": ("o", None), "P-O": ("p", "o"), "Z-P": ("z", "p"), "QC-Z": ("qc", "z")}
+SYSTEM_GROUPS = dict(zip(("O", "P-O", "Z-P", "QC-Z"), CHAIN, strict=True))
 CALIBRATED, BLIND, A_PRIORI = "calibrated-Z", "blind-Z", "a-priori"
 MAXENT = "maxent"
 # These give a number to the same conclusions, those of Z-P.
 RIVALS = ("Z-P", CALIBRATED, BLIND, MAXENT)
-COUNTED_GROUPS = {"w": "W-Z", "lex": "lex-Z", "c": "c-P"}
+SCORED_GROUPS = (*SYSTEM_GROUPS, CALIBRATED, BLIND, A_PRIORI, MAXENT)
 MEASURES = ("inferences", "errors", *SCORES)
-_SCORED_GROUPS = (*SYSTEM_GROUPS, CALIBRATED, BLIND, A_PRIORI, MAXENT)
-_MEASURED = (*itertools.product(_SCORED_GROUPS, MEASURES), *itertools.product(RIVALS, ["distance"]))
+MOST_KEPT_RUNS = 200_000
 # An estimate this near the truth does not overstate it.
 _FITTING_ERROR = 1e-9
 
@@ -70,7 +75,89 @@ class Figure:
         return abs(self.mean - float(self.published)) <= 3 * se + 10.0**-decimals / 2
 
 
-class EntropyStudy(Simulation[tuple[Purpose, Level], Moments]):
+@dataclass(frozen=True)
+class RunTable:
+    """Arrays with a row for each run of a batch."""
+
+    entropy: Array
+    premises: Array
+    probabilities: Array
+    values: Array
+    """A column for each of the study's `variables`."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What some batches found: a summary and, unless the study is too long, each run."""
+
+    moments: Moments
+    tables: tuple[RunTable, ...] = ()
+
+    def __add__(self, other: "Outcome") -> "Outcome":
+        return Outcome(self.moments + other.moments, self.tables + other.tables)
+
+
+@dataclass(frozen=True)
+class Judge:
+    """What is measured in each run. It goes to the workers."""
+
+    counted: Mapping[str, str]
+    """The group of each further system."""
+    reasoners: Sequence[OwnReasoner]
+    scores: Sequence[OwnScore]
+    keeps_runs: bool
+
+    @property
+    def variables(self) -> list[tuple[str, str]]:
+        """Pairs of a group and a measure."""
+        own = [reasoner.name for reasoner in self.reasoners]
+        measures = [*MEASURES, *(score.name for score in self.scores)]
+        return [
+            *itertools.product([*SCORED_GROUPS, *own], measures),
+            *itertools.product([*RIVALS, *own], ["distance"]),
+            *itertools.product(self.counted.values(), ["inferences"]),
+        ]
+
+    def __call__(self, batch: RunBatch, informed: Factors, blind: Factors) -> Outcome:
+        runs = draw(batch)
+        asked, numbers = inferred(batch, runs), runs.premise_probabilities
+        drawn = partial(StudyConclusions.drawn, runs, asked)
+        groups = {g: StudyConclusions.added(runs, asked, s) for g, s in SYSTEM_GROUPS.items()}
+        cases = calibration_cases(runs, asked, groups["Z-P"])
+        groups[CALIBRATED] = groups["Z-P"].scaled(np.take(informed, cases))
+        groups[BLIND] = groups["Z-P"].scaled(np.take(blind, cases))
+        a_priori = _a_priori(batch.settings.atoms)[asked.queries]
+        groups[A_PRIORI] = drawn(a_priori, a_priori > 0)
+        values = estimates(runs.language, runs.premises, numbers)
+        values = np.take_along_axis(values, asked.queries, axis=1)
+        groups[MAXENT] = drawn(values, asked.added(Z), _FITTING_ERROR)
+        for reasoner in self.reasoners:
+            groups[reasoner.name] = drawn(*reasoner.answers(runs, asked.queries), _FITTING_ERROR)
+        per_run = {
+            (self.counted[system], "inferences"): (added * asked.weights).sum(axis=1)
+            for system, added in added_verdicts(runs, asked, self.counted).items()
+        }
+        for group, measure in self.variables:
+            if found := groups.get(group):
+                weighted = self._measured(found, measure) * found.weight
+                per_run[group, measure] = np.bincount(found.run, weighted, batch.runs)
+        table = np.array([per_run[name] for name in self.variables], dtype=float)
+        kept = RunTable(runs.entropy, runs.premises, numbers, table.T)
+        return Outcome(Moments.of(table), (kept,) * self.keeps_runs)
+
+    def _measured(self, found: StudyConclusions, measure: str) -> Array:
+        """An inference without a bound has NaN for every measure but the count."""
+        own = next((score for score in self.scores if score.name == measure), None)
+        is_bounded = ~np.isnan(found.bound)
+        if measure == "inferences" or is_bounded.all():
+            return own.values(found) if own else found.measure(measure)
+        values = np.full(len(is_bounded), np.nan)
+        bounded = StudyConclusions(*(column[is_bounded] for column in vars(found).values()))
+        values[is_bounded] = self._measured(bounded, measure)
+        return values
+
+
+class EntropyStudy(Simulation[tuple[Purpose, Level], Outcome]):
     """`also` names further systems to count. `score` and `calibration` define calibrated Z."""
 
     def __init__(
@@ -80,16 +167,20 @@ class EntropyStudy(Simulation[tuple[Purpose, Level], Moments]):
         also: Sequence[str] = (),
         score: str = "spir",
         calibration: Calibration | None = None,
+        reasoners: Sequence[OwnReasoner] = (),
+        scores: Sequence[OwnScore] = (),
     ) -> None:
-        # Maximum entropy is a further reasoner too, but costs so little that it is always there.
-        also = [name for name in ([also] if isinstance(also, str) else also) if name != MAXENT]
-        also = system_names(also) if also else ()
-        for system in also:
-            if system not in EXTENDS:
-                raise InputError(f"the further systems are w, lex and c, not {system!r}")
         super().__init__(settings.runs * (len(settings.levels) + 1))
+        is_large = language_size(settings.atoms) > MOST_ASKED_IN_FULL
+        if reasoners and is_large and settings.queries is None:
+            settings = replace(settings, queries=SAMPLED_QUERIES)
         self.settings, self.score = settings, score
-        self.also = [system for system in EXTENDS if system in also]
+        is_short = settings.runs * len(settings.levels) <= MOST_KEPT_RUNS
+        self.judge = Judge(_counted_groups(also), reasoners, scores, is_short)
+        taken = {*SCORED_GROUPS, *self.judge.counted.values(), *MEASURES, "distance"}
+        for name in [each.name for each in reasoners] + [each.name for each in scores]:
+            if name in taken or name.endswith("_per_inference"):
+                raise InputError(f"the study has its own use for the name {name!r}; choose another")
         self._calibration = calibration or default_calibration()
         self._blind = self._calibration.table(score, None)[1]
 
@@ -102,7 +193,7 @@ class EntropyStudy(Simulation[tuple[Purpose, Level], Moments]):
         for baseline in batches(self.settings, Purpose.BASELINE, [None]):
             yield Task((baseline.purpose, None), baseline.runs, partial(_baseline, baseline))
             for batch in itertools.islice(judging, len(levels)):
-                work = partial(_judge, batch, self._factors(batch.level), self._blind, self.also)
+                work = partial(self.judge, batch, self._factors(batch.level), self._blind)
                 yield Task((batch.purpose, batch.level), batch.runs, work)
 
     @property
@@ -113,9 +204,9 @@ class EntropyStudy(Simulation[tuple[Purpose, Level], Moments]):
     @property
     def baseline(self) -> list[Figure]:
         """With entropy uncontrolled: its mean, and the a-priori method's EU per inference."""
-        moments = self.totals.get((Purpose.BASELINE, None))
-        if moments is None:
+        if (outcome := self.totals.get((Purpose.BASELINE, None))) is None:
             return []
+        moments = outcome.moments
         comparable = self.settings.atoms == published.ENTROPY_SETTINGS["atoms"]
         return [
             Figure(
@@ -134,61 +225,58 @@ class EntropyStudy(Simulation[tuple[Purpose, Level], Moments]):
         matching = None if level is None else level / self.settings.atoms * self._calibration.atoms
         return self._calibration.table(self.score, matching)[1]
 
+    def tables(self, level: Level) -> tuple[RunTable, ...]:
+        """The finished runs at one level, batch by batch."""
+        if not self.judge.keeps_runs:
+            raise InputError(f"a study keeps its runs only if it has at most {MOST_KEPT_RUNS:,}")
+        outcome = self.totals.get((Purpose.JUDGING, level))
+        return outcome.tables if outcome else ()
+
     def _figures_at(self, level: Level) -> Iterator[Figure]:
-        moments = self.totals.get((Purpose.JUDGING, level))
-        if moments is None:
+        if (outcome := self.totals.get((Purpose.JUDGING, level))) is None:
             return
-        variables = {name: index for index, name in enumerate(_variables(self.also))}
+        moments, own = outcome.moments, [reasoner.name for reasoner in self.judge.reasoners]
+        variables = {name: index for index, name in enumerate(self.judge.variables)}
         found = {name: moments.average(index) for name, index in variables.items()}
-        rivalry = itertools.product(RIVALS, ("errors", "distance"))
-        for group, score in (*itertools.product(_SCORED_GROUPS, SCORES), *rivalry):
+        scores = [*SCORES, *(score.name for score in self.judge.scores)]
+        scored = itertools.product([*SCORED_GROUPS, *own], scores)
+        for group, score in (*scored, *itertools.product([*RIVALS, *own], ("errors", "distance"))):
             if found[group, "inferences"][0]:
                 ratio = moments.ratio(variables[group, score], variables[group, "inferences"])
                 found[group, f"{score}_per_inference"] = ratio
         comparable = published.ENTROPY_SETTINGS.items() <= vars(self.settings).items()
         for (group, measure), (mean, se) in found.items():
             printed = published.ENTROPY_TABLES.get((level, group, measure)) if comparable else None
-            yield Figure(level, group, measure, mean, se, moments.count, printed)
+            if not math.isnan(mean):
+                yield Figure(level, group, measure, mean, se, moments.count, printed)
 
 
-def _variables(also: Sequence[str]) -> list[tuple[str, str]]:
-    counted = [(COUNTED_GROUPS[system], "inferences") for system in also]
-    return [*_MEASURED, *counted]
-
-
-def _judge(batch: Batch, informed: Factors, blind: Factors, also: Sequence[str]) -> Moments:
-    runs = draw(batch)
-    inferences = infer(runs.language, runs.premises, runs.premise_probabilities)
-    groups = {
-        group: StudyConclusions.added(runs, inferences, *systems)
-        for group, systems in SYSTEM_GROUPS.items()
+def _counted_groups(also: Sequence[str]) -> dict[str, str]:
+    # Maximum entropy is a further reasoner too, but costs so little that it is always there.
+    named = [name for name in ([also] if isinstance(also, str) else also) if name != MAXENT]
+    if not named:
+        return {}
+    systems, extended = system_names(named), further_systems()
+    for system in systems:
+        if system not in extended:
+            *others, last = extended
+            choice = f"{', '.join(others)} and {last}"
+            raise InputError(f"the further systems are {choice}, not {system!r}")
+    return {
+        system: f"{SYSTEMS[system].title}-{SYSTEMS[weaker].title}"
+        for system, weaker in extended.items()
+        if system in systems
     }
-    cases = calibration_cases(runs, inferences, groups["Z-P"])
-    groups[CALIBRATED] = groups["Z-P"].scaled(np.take(informed, cases))
-    groups[BLIND] = groups["Z-P"].scaled(np.take(blind, cases))
-    groups[A_PRIORI] = _a_priori(runs)
-    values = estimates(runs.language, runs.premises, runs.premise_probabilities)
-    beyond_p = inferences.entailed("z") & ~inferences.entailed("p")
-    groups[MAXENT] = StudyConclusions.drawn(runs, values, beyond_p, _FITTING_ERROR)
-    per_run = {
-        (group, measure): np.bincount(groups[group].run, groups[group].measure(measure), batch.runs)
-        for group, measure in _MEASURED
-    }
-    for system, added in added_verdicts(runs.language, runs.premises, inferences, also).items():
-        per_run[COUNTED_GROUPS[system], "inferences"] = added.sum(axis=1)
-    return Moments.of(np.array([per_run[name] for name in _variables(also)], dtype=float))
 
 
-def _baseline(batch: Batch) -> Moments:
+def _baseline(batch: RunBatch) -> Outcome:
     atoms = batch.settings.atoms
     distributions = propose(batch.generator(), atoms, None, batch.runs)
-    no_premises = np.empty((batch.runs, 0), dtype=int)
-    runs = Runs(language(atoms), *language(atoms).probabilities(distributions), no_premises)
-    utility: Array = _a_priori(runs).measure("eu").reshape(batch.runs, -1).mean(axis=1)
-    return Moments.of(np.array([entropy(distributions), utility]))
+    utility = np.asarray(eu(_a_priori(atoms), *language(atoms).probabilities(distributions)))
+    return Outcome(Moments.of(np.array([entropy(distributions), utility.mean(axis=1)])))
 
 
-def _a_priori(runs: Runs) -> StudyConclusions:
-    """Every conditional, with the bound 1/2, 1/4, 1/8, … by the literals of its consequent."""
-    bounds = np.broadcast_to(0.5**runs.language.consequent_size, runs.truth.shape)
-    return StudyConclusions.drawn(runs, bounds, np.ones(bounds.shape, dtype=bool))
+def _a_priori(atoms: int) -> Array:
+    """For every conditional, the bound 1/2, 1/4, 1/8, … by the literals of its consequent."""
+    bounds: Array = 0.5 ** language(atoms).consequent_size
+    return bounds

@@ -16,8 +16,7 @@ from amplia.logic.errors import InputError
 from amplia.probability.scoring import RULES
 from amplia.probability.scoring.validation import Array, numbers
 from amplia.probability.studies.moments import Moments
-from amplia.probability.studies.parameters import check_runs, check_whole
-from amplia.probability.studies.simulation import Simulation, Task
+from amplia.probability.studies.simulation import Simulation, Task, check_runs, check_whole
 from amplia.probability.studies.value import published
 from amplia.probability.studies.value.correlated import compare_correlations
 

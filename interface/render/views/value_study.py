@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator
 from dataclasses import asdict
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,12 +11,14 @@ import numpy as np
 from amplia.probability.scoring.rules import RULE_TITLES
 from amplia.probability.studies.value.study import (
     CANDIDATES,
-    ValueStudy,
+    Correlation,
     candidate_scores,
     values_of,
 )
-from amplia.render.results import ResultTable
-from amplia.studies.result import StudyResult, cut_short, legend_beside, line_style
+from amplia.render.views import Grid, Section, TableColumn
+from amplia.render.views.plots import legend_beside, line_style, literal
+from amplia.render.views.studies import StudyView, numbers_grid
+from amplia.studies.results import ValueResult
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,41 +29,43 @@ _TRUTHS = (7, 6)
 _CURVE_POINTS = 201
 
 
-class ValueResult(StudyResult):
-    """Its records are Table 3. `study` has the tests, and the correlations for each truth."""
+class ValueView(StudyView[ValueResult, Correlation]):
+    csv_keys = ("function", "rule", "hypotheses", "mean", "sd")
 
-    columns = ("function", "rule", "hypotheses", "mean", "sd")
+    def __init__(self, result: ValueResult) -> None:
+        super().__init__(result)
+        self.study = result.study
 
-    def __init__(self, study: ValueStudy) -> None:
-        self.study = study
-
-    def records(self) -> list[dict[str, object]]:
+    def columns(self) -> list[TableColumn[Correlation]]:
         return [
-            {**asdict(row), "published": row.published and float(row.published.split()[0])}
-            for row in self.study.correlations
+            *(TableColumn(key, attrgetter(key)) for key in self.csv_keys),
+            TableColumn("published", lambda row: row.published and float(row.published.split()[0])),
         ]
+
+    def rows(self) -> list[Correlation]:
+        return self.study.correlations
 
     def json(self) -> dict[str, object]:
         return {
             "settings": {"runs": self.study.runs, "seed": self.study.seed},
-            "complete": self.study.finished_runs == self.study.planned_runs,
+            "complete": self.result.complete,
             "correlations": self.records(),
             "comparisons": list(map(asdict, self.study.comparisons)),
         }
 
-    def sections(self) -> Iterator[ResultTable | str]:
+    def sections(self) -> Iterator[Section]:
         yield (
             f"Value study: {self.study.runs:,} forecasts for each number of hypotheses, seed "
             f"{self.study.seed}. Δ is how far a forecast's expected value is from the true value."
         )
-        yield from cut_short(self.study)
+        yield from self.notes()
         for number, truth in enumerate(_TRUTHS, 1):
             rows = [
                 [name, *(f"{value:.3f}" for value in scores.values())]
                 for name, scores in candidate_scores(truth).items()
             ]
             title = f"Table {number}. Three forecasts when H{truth + 1} is true"
-            yield ResultTable(title, ["", *RULE_TITLES.values(), "Δ"], rows)
+            yield numbers_grid(title, ["", *RULE_TITLES.values(), "Δ"], rows)
         if self.study.sizes:
             yield self._correlation_table()
             yield self._comparison_table()
@@ -86,12 +91,12 @@ class ValueResult(StudyResult):
         chances = np.linspace(0, 1, _CURVE_POINTS)
         for index, (name, function) in enumerate(self.study.functions.items()):
             values = values_of(function, _CURVE_POINTS)
-            axes.plot(chances, values, label=_literal(name), markevery=20, **line_style(index))
+            axes.plot(chances, values, label=literal(name), markevery=20, **line_style(index))
         axes.set(xlabel="chance", ylabel="value")
         legend_beside(axes)
 
     def _draw_correlations(self, area: "SubFigure", function: str) -> None:
-        area.suptitle(f"Figure 3. Correlation of score and Δ under {_literal(function)}")
+        area.suptitle(f"Figure 3. Correlation of score and Δ under {literal(function)}")
         sizes = sorted({min(self.study.sizes), max(self.study.sizes)})
         panels = area.subplots(1, len(sizes), sharey=True, squeeze=False)[0]
         for axes, size in zip(panels, sizes, strict=True):
@@ -103,7 +108,7 @@ class ValueResult(StudyResult):
         panels[0].set_ylabel("correlation")
         legend_beside(panels[-1])
 
-    def _correlation_table(self) -> ResultTable:
+    def _correlation_table(self) -> Grid:
         found = {(c.function, c.rule, c.hypotheses): c for c in self.study.correlations}
         keys = list(itertools.product(self.study.functions, RULE_TITLES))
         header, rows = ["value", "rule"], [[name, RULE_TITLES[rule]] for name, rule in keys]
@@ -115,9 +120,9 @@ class ValueResult(StudyResult):
                 row += [f"{_short(cell.mean)} ({_short(cell.sd)})"]
                 row += [cell.published or "-"] * with_paper
         title = "Table 3. Correlation of score and Δ: mean (and deviation) over the n truths"
-        return ResultTable(title, header, rows, labels=2)
+        return numbers_grid(title, header, rows, labels=2)
 
-    def _comparison_table(self) -> ResultTable:
+    def _comparison_table(self) -> Grid:
         rows: dict[tuple[str, int], list[str]] = {}
         pairs: dict[str, None] = {}
         for test in self.study.comparisons:
@@ -128,13 +133,8 @@ class ValueResult(StudyResult):
                 f"{test.z:z.1f} {stars:3}"
             )
         title = "Footnote 12. Meng, Rosenthal and Rubin's z for differences between those means"
-        return ResultTable(title, ["value", "n", *pairs], list(rows.values()))
+        return numbers_grid(title, ["value", "n", *pairs], list(rows.values()))
 
 
 def _short(coefficient: float) -> str:
     return f"{coefficient:z.2f}".replace("0.", ".")
-
-
-def _literal(name: str) -> str:
-    """A name that matplotlib does not read as mathematics."""
-    return name.replace("$", r"\$")

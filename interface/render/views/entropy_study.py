@@ -2,24 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from operator import attrgetter, itemgetter
+from typing import TYPE_CHECKING, Any
 
 from amplia.probability.calibration import SCORES
+from amplia.probability.studies.entropy.language import language_size
 from amplia.probability.studies.entropy.settings import level_name
 from amplia.probability.studies.entropy.study import (
     A_PRIORI,
     BLIND,
     CALIBRATED,
-    COUNTED_GROUPS,
     MAXENT,
     MEASURES,
     RIVALS,
+    SCORED_GROUPS,
     SYSTEM_GROUPS,
-    EntropyStudy,
     Figure,
 )
-from amplia.render.results import ResultTable
-from amplia.studies.result import StudyResult, cut_short, legend_beside, line_style
+from amplia.render.views import Grid, Section, TableColumn, TableView
+from amplia.render.views.plots import legend_beside, line_style, literal
+from amplia.render.views.studies import StudyView, numbers_grid
+from amplia.studies.results import EntropyResult, StudyRuns
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -28,24 +31,30 @@ if TYPE_CHECKING:
 _SCORE_TITLES = {"acg": "ACG", "spir": "sPIR", "eu": "EU"}
 _PAPER_GROUPS = list(SYSTEM_GROUPS)
 _CORRECTED_GROUPS = [*RIVALS, A_PRIORI]
-_ALL_GROUPS = [*SYSTEM_GROUPS, CALIBRATED, BLIND, A_PRIORI, MAXENT]
+_ACCURACY = {
+    "distance_per_inference": "Mean distance from the true probability",
+    "errors_per_inference": "Share above the true probability",
+}
 
 
-class EntropyResult(StudyResult):
-    """`result[0.5, "Z-P", "errors"]` is a figure, with `mean`, `se` and `published`."""
+class EntropyView(StudyView[EntropyResult, Figure]):
+    csv_keys = ("entropy", "group", "measure", "mean", "se")
 
-    columns = ("entropy", "group", "measure", "mean", "se")
-
-    def __init__(self, study: EntropyStudy) -> None:
-        self.study = study
-        self._figures = {(f.entropy, f.group, f.measure): f for f in study.figures}
+    def __init__(self, result: EntropyResult) -> None:
+        super().__init__(result)
+        self.study, self._figures = result.study, result.figures
         self._levels = list(dict.fromkeys(level for level, _, _ in self._figures))
+        self._own = [reasoner.name for reasoner in self.study.judge.reasoners]
 
-    def __getitem__(self, key: tuple[float | None, str, str]) -> Figure:
-        return self._figures[key]
+    def columns(self) -> list[TableColumn[Figure]]:
+        return [
+            TableColumn("entropy", lambda f: level_name(None) if f.entropy is None else f.entropy),
+            *(TableColumn(key, attrgetter(key)) for key in (*self.csv_keys[1:], "runs")),
+            TableColumn("published", lambda f: None if f.published is None else float(f.published)),
+        ]
 
-    def records(self) -> list[dict[str, object]]:
-        return list(map(_record, self._figures.values()))
+    def rows(self) -> list[Figure]:
+        return list(self._figures.values())
 
     def json(self) -> dict[str, object]:
         settings = self.study.settings
@@ -53,23 +62,38 @@ class EntropyResult(StudyResult):
             "settings": {
                 **asdict(settings),
                 "entropies": settings.levels,
+                "queries": settings.sample_size,
                 "score": self.study.score,
             },
-            "complete": self.study.finished_runs == self.study.planned_runs,
+            "complete": self.result.complete,
             "figures": self.records(),
-            "baseline": list(map(_record, self.study.baseline)),
+            "baseline": [{c.key: c.value(f) for c in self.columns()} for f in self.study.baseline],
         }
 
-    def sections(self) -> Iterator[ResultTable | str]:
+    def notes(self) -> list[str]:
+        settings, notes = self.study.settings, super().notes()
+        if size := settings.sample_size:
+            notes.append(
+                f"The queries are sampled: each run asks {size:,} of the "
+                f"{language_size(settings.atoms):,} conditionals. Counts and scores are estimates "
+                "for the whole language, and their standard errors include this sampling."
+            )
+        for name in self._own:
+            if any((level, name, "eu") not in self._figures for level in self._levels):
+                notes.append(f"Where {name} infers without a bound, it is only counted.")
+        return notes
+
+    def sections(self) -> Iterator[Section]:
         settings = self.study.settings
         yield (
             f"Entropy study: {settings.atoms} atoms, {settings.premises} premises of probability "
             f"{settings.threshold} or more, {settings.sampler} sampler, {settings.runs:,} runs a "
             f"level, seed {settings.seed}. The column ± has the standard error."
         )
-        yield from cut_short(self.study)
+        yield from self.notes()
         if not self._figures:
             return
+        yield from self._own_tables()
         yield self._table("Table 1. Inferences per run", "inferences", _PAPER_GROUPS, 2)
         yield self._table("Table 1, continued. Errors per run", "errors", _PAPER_GROUPS, 2)
         for number, (score, title) in enumerate(_SCORE_TITLES.items(), 2):
@@ -81,19 +105,37 @@ class EntropyResult(StudyResult):
                 f"Table {number}. {title} per inference", measure, _PAPER_GROUPS, digits
             )
         yield from self._agreement()
-        if counted := [COUNTED_GROUPS[system] for system in self.study.also]:
+        if counted := list(self.study.judge.counted.values()):
             yield self._table("Further systems. Inferences per run", "inferences", counted, 2)
         yield from self._corrections()
+
+    def _own_tables(self) -> Iterator[Section]:
+        """The user's reasoners and scores, beside the paper's groups."""
+        groups = [*self._own, *_PAPER_GROUPS]
+        titles = {
+            f"{score}_per_inference": f"{t} per inference" for score, t in _SCORE_TITLES.items()
+        }
+        if self._own:
+            yield "A reasoner's column has all its inferences; P-O has only those that P adds to O."
+            yield self._table("Your reasoners. Inferences per run", "inferences", groups, 2, False)
+            for measure, title in titles.items():
+                yield self._table(f"Your reasoners. {title}", measure, groups, 3, False)
+            for measure, title in _ACCURACY.items():
+                yield self._table(f"Your reasoners. {title}", measure, [*self._own, "Z-P"], 3)
+        for name in (score.name for score in self.study.judge.scores):
+            yield self._table(f"Your score {name}, per run", name, groups, 3)
+            yield self._table(
+                f"Your score {name}, per inference", f"{name}_per_inference", groups, 3
+            )
 
     def draw(self, figure: "Canvas") -> None:
         figure.set_size_inches(10.5, 11)
         panels = (
-            ("Figure 1. EU per run", "eu", _PAPER_GROUPS),
-            ("Figure 2. EU per inference", "eu_per_inference", _PAPER_GROUPS),
+            ("Figure 1. EU per run", "eu", [*_PAPER_GROUPS, *self._own]),
+            ("Figure 2. EU per inference", "eu_per_inference", [*_PAPER_GROUPS, *self._own]),
             ("Calibrated Z. sPIR per inference", "spir_per_inference", _CORRECTED_GROUPS),
             ("Calibrated Z. ACG per inference", "acg_per_inference", _CORRECTED_GROUPS),
-            ("Mean distance from the true probability", "distance_per_inference", RIVALS),
-            ("Share above the true probability", "errors_per_inference", RIVALS),
+            *((title, measure, [*RIVALS, *self._own]) for measure, title in _ACCURACY.items()),
         )
         for axes, (title, measure, groups) in zip(figure.subplots(3, 2).flat, panels, strict=True):
             self._panel(axes, measure, groups)
@@ -109,9 +151,9 @@ class EntropyResult(StudyResult):
         levels = sorted(level for level in self._levels if level is not None)
         for group in groups:
             points = {x: f for x in levels if (f := self._figures.get((x, group, measure)))}
-            style = line_style(_ALL_GROUPS.index(group))
+            style = line_style([*SCORED_GROUPS, *self._own].index(group))
             means, bars = [f.mean for f in points.values()], [2 * f.se for f in points.values()]
-            axes.errorbar(list(points), means, bars, label=group, **style)
+            axes.errorbar(list(points), means, bars, label=literal(group), **style)
             printed = {x: float(f.published) for x, f in points.items() if f.published}
             axes.scatter(
                 list(printed), list(printed.values()), 90, "none", edgecolors=style["color"]
@@ -119,18 +161,25 @@ class EntropyResult(StudyResult):
         axes.axhline(0, color="0.75", linewidth=0.8, zorder=0)
         axes.invert_xaxis()
 
-    def _table(self, title: str, measure: str, groups: Sequence[str], digits: int) -> ResultTable:
+    def _table(
+        self,
+        title: str,
+        measure: str,
+        groups: Sequence[str],
+        digits: int,
+        beside_paper: bool = True,
+    ) -> Grid:
         header, rows = ["entropy"], [[level_name(level)] for level in self._levels]
         for group in groups:
             column = [self._figures.get((level, group, measure)) for level in self._levels]
-            with_paper = any(found and found.published for found in column)
+            with_paper = beside_paper and any(found and found.published for found in column)
             header += [group, "±", *["paper"] * with_paper]
             for row, found in zip(rows, column, strict=True):
                 row += (
                     [f"{found.mean:z.{digits}f}", f"{found.se:.{digits}f}"] if found else ["-", "-"]
                 )
                 row += [(found and found.published) or "-"] * with_paper
-        return ResultTable(title, header, rows)
+        return numbers_grid(title, header, rows)
 
     def _agreement(self) -> Iterator[str]:
         verdicts = [
@@ -144,7 +193,7 @@ class EntropyResult(StudyResult):
         if self.study.settings.sampler == "reconstructed":
             yield "The reconstructed sampler's weights are fitted to the paper's tables."
 
-    def _corrections(self) -> Iterator[ResultTable | str]:
+    def _corrections(self) -> Iterator[Section]:
         yield (
             f"{CALIBRATED} lowers the bounds of Z-P by factors fitted for "
             f"{_SCORE_TITLES[self.study.score]} on other runs, and {BLIND} does so without knowing "
@@ -155,10 +204,7 @@ class EntropyResult(StudyResult):
         for score in SCORES:
             title = f"Calibrated Z. {_SCORE_TITLES[score]} per inference"
             yield self._table(title, f"{score}_per_inference", _CORRECTED_GROUPS, 3)
-        for measure, title in (
-            ("distance_per_inference", "Mean distance from the true probability"),
-            ("errors_per_inference", "Share above the true probability"),
-        ):
+        for measure, title in _ACCURACY.items():
             yield self._table(f"Z and maximum entropy. {title}", measure, RIVALS, 3)
         rows = [
             [name, f"{found.mean:.4f}", f"{found.se:.4f}", found.published or "-"]
@@ -166,12 +212,19 @@ class EntropyResult(StudyResult):
                 ("entropy", "a-priori EU per inference"), self.study.baseline, strict=True
             )
         ]
-        yield ResultTable("With entropy uncontrolled", ["", "mean", "±", "paper"], rows)
+        yield numbers_grid("With entropy uncontrolled", ["", "mean", "±", "paper"], rows)
 
 
-def _record(figure: Figure) -> dict[str, object]:
-    return {
-        **asdict(figure),
-        "entropy": level_name(None) if figure.entropy is None else figure.entropy,
-        "published": None if figure.published is None else float(figure.published),
-    }
+class RunsView(TableView[StudyRuns, dict[str, Any]]):
+    def columns(self) -> list[TableColumn[dict[str, Any]]]:
+        return [
+            TableColumn(key, itemgetter(key), text=_cell, is_number=key != "premises")
+            for key in self.result.keys
+        ]
+
+    def rows(self) -> list[dict[str, Any]]:
+        return self.result
+
+
+def _cell(value: object) -> str:
+    return f"{value:.4g}" if isinstance(value, float) else str(value)
