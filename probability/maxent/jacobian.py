@@ -26,7 +26,7 @@ Solver = Callable[[Mask, float, Floats], tuple[Floats, Floats]]
 _SPARSE_COST = 100
 """Of an entry of the sparse system, against a cell of one column of J."""
 _SPARSE_ENTRIES = 4_000_000
-_DENSE_LIMITS, _DENSE_WORK = 1000, 300_000_000
+_DENSE_LIMITS, _DENSE_WORK = 3000, 300_000_000
 _BATCH_CELLS = 2**22
 _KRYLOV_STEPS = 200
 
