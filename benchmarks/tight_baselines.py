@@ -92,9 +92,9 @@ def by_column_generation(
                 return None
             solution = highs.getSolution()
             prices, masses = np.array(solution.row_dual), np.array(solution.col_value)[2 * size :]
-            worths = np.outer(np.append(prices[:-1], -sense), [0, 0, 1])
+            reduced_costs = np.outer(np.append(prices[:-1], -sense), [0, 0, 1])
             starts = pool[:, generator.choice(np.flatnonzero(masses > 0), _SEARCHES)]
-            found = np.unique(tabu.best(worths, starts), axis=1)
+            found = np.unique(tabu.best(reduced_costs, starts), axis=1)
             holds, columns = columns_of(found)
             if not (improves := columns @ prices - sense * holds > _TOLERANCE).any():
                 break

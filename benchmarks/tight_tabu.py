@@ -33,9 +33,9 @@ class TabuSearch:
         flipped = values.take(cells[rows] + (1 - 2 * states)[atoms] * strides[:, None])
         return parts.sum(axis=0), np.add.reduceat(flipped - parts[rows], self._atom_runs)
 
-    def best(self, worths: Floats, starts: Assignments) -> Assignments:
+    def best(self, reduced_costs: Floats, starts: Assignments) -> Assignments:
         """The best world seen from each start, until some steps have found few better ones."""
-        values, states, best = worths.take(self._entries), starts.copy(), starts.copy()
+        values, states, best = reduced_costs.take(self._entries), starts.copy(), starts.copy()
         searches = np.arange(states.shape[1])
         records = np.full(len(searches), -np.inf)
         tabu_until = np.zeros(states.shape, int)

@@ -24,6 +24,11 @@ def time_limit(seconds: float | None) -> Iterator[None]:
         _deadline.reset(token)
 
 
+def seconds_left() -> float:
+    """For a library that keeps a time limit of its own. Without a limit it is infinite."""
+    return max(0.0, _deadline.get() - time.monotonic())
+
+
 def check_time() -> None:
     """Raise `OutOfTime` if the limit has passed."""
     if _deadline.get() < time.monotonic():

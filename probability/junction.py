@@ -2,8 +2,11 @@
 
 Eliminating a variable joins its neighbours, and makes a clique of it and them. Hang each such
 clique from that of the first of those neighbours to go: then the cliques that hold a variable are
-connected (the running intersection property). So tables on the cliques that agree on the
-separators are the marginals of one distribution over all worlds.
+connected (the running intersection property). So tables on the cliques that agree on the separators
+are the marginals of one distribution over all worlds.
+
+See Kjærulff, "Triangulation of graphs: algorithms giving small total state space" (Aalborg
+University, report R 90-09, 1990).
 """
 
 import heapq

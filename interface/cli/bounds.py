@@ -141,7 +141,7 @@ def _settle(
     """Find each range. Give the base with its point values widened."""
     from amplia.api.probabilities.bounds import read_tolerance
     from amplia.api.probabilities.coherent import bounds_of
-    from amplia.probability.tight.coherence.tolerance import widened
+    from amplia.probability.tight.rounding import widened
 
     wider = widened(kb.base, read_tolerance(tolerance))
     for each in ranges:

@@ -6,8 +6,7 @@ from typing import ClassVar
 
 from amplia.logic.checker.kinds.c_cases import QUERY, FarkasCase, PickSpace, Rival, is_within_limit
 from amplia.logic.language.notation import number_json
-from amplia.logic.proofs.evidence import Question
-from amplia.logic.proofs.ranks import ranks_json
+from amplia.logic.proofs.evidence import Question, ranks_json
 from amplia.logic.proofs.record import Json, Record
 from amplia.logic.solving.sat import Solver
 from amplia.logic.systems.c.search import Rejection, search_penalties

@@ -8,8 +8,7 @@ from amplia.logic.checker.kinds.c_cases import QUERY, outcome_of
 from amplia.logic.checker.kinds.c_penalties import cost_problem, costs_of
 from amplia.logic.language.formula import World
 from amplia.logic.language.notation import number_json
-from amplia.logic.proofs.evidence import Question
-from amplia.logic.proofs.ranks import ranks_json
+from amplia.logic.proofs.evidence import Question, ranks_json
 from amplia.logic.proofs.record import Json, Record
 from amplia.logic.proofs.worlds import without_accidents
 from amplia.logic.solving.cost_search import CostSearch, CostStep, steps_json

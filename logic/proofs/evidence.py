@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar, Protocol
 
-from amplia.logic.checker.verdicts import VERDICT_FORMAT, VERDICTS
+from amplia.logic.checker.verdicts import VERDICT_FORMAT, VERDICTS, ConfirmedRanks
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.notation import number_json
 from amplia.logic.proofs.record import Json, Record
@@ -55,3 +55,18 @@ def certificate(
         return record.unchecked({**claim, "evidence": {"kind": "none", "reason": reason}})
     shown = {"kind": evidence.kind, **evidence.json(question, record)}
     return record.sealed({**claim, "evidence": shown}, is_stored)
+
+
+def ranks_of(question: Question) -> ConfirmedRanks:
+    """The ranks as the checker will find them."""
+    partition = question.reasoner.partition
+    return ConfirmedRanks(partition.levels, partition.infinite)
+
+
+def ranks_json(question: Question, record: Record) -> list[list[Json]]:
+    """For each rank, worlds with the premises that they tolerate."""
+    labels = question.base.labels
+    return [
+        [{"world": record.world(world), "tolerates": labels(premises)} for world, premises in level]
+        for level in question.reasoner.partition.witnesses
+    ]

@@ -6,8 +6,7 @@ from typing import ClassVar
 from amplia.logic.checker.kinds.lex_order import cost_problem
 from amplia.logic.language.formula import World
 from amplia.logic.proofs.deciding import deciding_world
-from amplia.logic.proofs.evidence import Question
-from amplia.logic.proofs.ranks import ranks_json, ranks_of
+from amplia.logic.proofs.evidence import Question, ranks_json, ranks_of
 from amplia.logic.proofs.record import Json, Record
 from amplia.logic.solving.cost_search import CostSearch, CostStep, steps_json
 

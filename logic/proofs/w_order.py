@@ -10,8 +10,7 @@ from typing import ClassVar
 from amplia.logic.checker.kinds.w_order import WOrder
 from amplia.logic.language.formula import World
 from amplia.logic.proofs.deciding import deciding_world
-from amplia.logic.proofs.evidence import Question
-from amplia.logic.proofs.ranks import ranks_json, ranks_of
+from amplia.logic.proofs.evidence import Question, ranks_json, ranks_of
 from amplia.logic.proofs.record import Json, Record
 from amplia.logic.proofs.worlds import without_accidents
 from amplia.logic.solving.sat import Model, Solver

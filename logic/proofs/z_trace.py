@@ -7,8 +7,7 @@ from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import FALSE, World
 from amplia.logic.proofs import classical
 from amplia.logic.proofs.classical import ClassicalStep
-from amplia.logic.proofs.evidence import Question
-from amplia.logic.proofs.ranks import ranks_json
+from amplia.logic.proofs.evidence import Question, ranks_json
 from amplia.logic.proofs.record import Json, Record
 from amplia.logic.proofs.worlds import plainest
 from amplia.logic.solving.support import minimal

@@ -3,12 +3,14 @@
 The method is the dual simplex with Bland's rule, which cannot cycle. A row whose value is negative
 and that no variable can raise is a sum of inequalities that contradicts itself; its coefficients
 are their Farkas multipliers.
+
+See Bland, "New finite pivoting rules for the simplex method" (Mathematics of Operations Research 2,
+1977).
 """
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import NamedTuple
 
 from amplia.logic.deadline import check_time
@@ -34,11 +36,6 @@ class Inequalities:
     def copy(self) -> "Inequalities":
         """An independent system with the same rows."""
         return Inequalities(dict(self._rows))
-
-    def value(self, unknown: int) -> Fraction:
-        """The unknown's value in the current solution."""
-        row = self._rows.get(unknown)
-        return Fraction(row.constant, row.scale) if row else Fraction(0)
 
     def solution(self) -> tuple[dict[int, int], int]:
         """The unknowns that are not 0, times a common denominator, and that denominator."""

@@ -2,6 +2,8 @@
 
 Glucose looks at its budget only when it restarts, which can be seconds late. So it runs in a thread
 of its own, while the caller waits and stays open to the time limit and to Ctrl-C.
+
+See Audemard and Simon, "Predicting learnt clauses quality in modern SAT solvers" (IJCAI 2009).
 """
 
 import threading

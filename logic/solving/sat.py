@@ -134,9 +134,7 @@ class Solver:
         budgets = slices(self.variables)
         while True:
             check_time()
-            engine.prop_budget(next(budgets))
-            status: bool | None = engine.solve_limited(distinct, expect_interrupt=True)
-            if status is not None:
+            if (status := engine.solve(distinct, next(budgets))) is not None:
                 return status
 
     def least(self, assumptions: list[int], model: Model, literals: Sequence[int]) -> Model:
@@ -184,7 +182,7 @@ class Solver:
 
     def core(self) -> list[int]:
         """Assumptions that suffice for the last `solve` to fail."""
-        return self._engine.get_core() or []
+        return self._engine.get_core()
 
     def world(self, model: Model) -> World:
         """The atoms that are true in a model."""

@@ -83,16 +83,18 @@ class MaxentDistribution:
     def factors(self) -> list[PremiseFactor]:
         """One for each statement but the declarations."""
         solution, binding = self._fit.solution, dict[int, tuple[Role, float]]()
-        for limit, weight in zip(solution.family.limits, solution.weights.tolist(), strict=True):
-            premise, end = limit.constraint.premise, limit.constraint.end
-            if limit.is_point:
+        for constraint, weight in zip(
+            solution.family.constraints, solution.weights.tolist(), strict=True
+        ):
+            premise, end = constraint.premise, constraint.end
+            if constraint.is_point:
                 binding[premise] = "point", weight
             elif weight > _LEAST_WEIGHT:
                 binding[premise] = end, weight if end == "lower" else -weight
         vacuous = {
-            limit.constraint.premise
-            for limit in self._model.limits
-            if not (self._support.tables[limit.home] & limit.given).any()
+            constraint.premise
+            for constraint in self._model.constraints
+            if not (self._support.tables[constraint.home] & constraint.given).any()
         }
 
         def factor(index: int, statement: Statement) -> PremiseFactor:

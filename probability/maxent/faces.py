@@ -1,32 +1,40 @@
-"""Facial reduction: the worlds that several limits force to 0 between them, found exactly.
+"""Facial reduction: the worlds that several constraints force to 0 between them, found exactly.
 
-A limit says that the mean of g = [verified] − least · [antecedent] is at least 0. If multipliers
-λ ≥ 0 make Σ λ g at most 0 in every allowed world, then the worlds where it is below 0 have
-probability 0. By Farkas's lemma such multipliers exist whenever a world is forced to 0. They are
-found by cutting planes: a linear program proposes λ, and max-sum on the junction tree, in integers,
-finds the world that refutes it most.
+A constraint says that the mean of g = [verified] − least · [antecedent] is at least 0. If
+multipliers λ ≥ 0 make Σ λ g at most 0 in every allowed world, then the worlds where it is below 0
+have probability 0. By Farkas's lemma such multipliers exist whenever a world is forced to 0. They
+are found by cutting planes: a linear program proposes λ, and max-sum on the junction tree, in
+integers, finds the world that refutes it most.
+
+See Borwein and Wolkowicz, "Regularizing the abstract convex program" (Journal of Mathematical
+Analysis and Applications 83, 1981).
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from amplia.logic.checker.fields import scaled
 from amplia.logic.deadline import check_time
-from amplia.probability.maxent.multipliers import ExactProgram, GuidedProgram
+from amplia.probability.lp.program import Basis, LinearProgram
+from amplia.probability.lp.simplex import pivoted
+from amplia.probability.maxent.model import CliqueConstraint
 from amplia.probability.maxent.support import AllowedCells, NoDistribution
-from amplia.probability.maxent.tables import reduced, spread
+from amplia.probability.maxent.tables import Floats, reduced, spread
 
-FEW_LIMITS = 8
-"""Among so many limits the search misses nothing. Among more, it sees what floating point sees."""
+FEW_CONSTRAINTS = 8
+"""Among so many the search misses nothing. Among more, it sees what floating point sees."""
 
+_SCALE, _TOLERANCE = 2**50, 1e-9
 _Tables = dict[int, NDArray[Any]]
 
 
 def remove_forced(support: AllowedCells, indices: Sequence[int]) -> bool:
-    """Take out what these limits, which are of one tree, force to 0. True if there was any."""
+    """Take out what these constraints, which are of one tree, force to 0. True if there was any."""
     search, removed = _FaceSearch(support, indices), False
     while search.remove_some():
         removed = True
@@ -40,21 +48,19 @@ def _integers(greatest: int) -> type:
 class _FaceSearch:
     def __init__(self, support: AllowedCells, indices: Sequence[int]) -> None:
         self._support, self._cliques = support, support.model.cliques
-        self._limits = [support.model.limits[index] for index in indices]
-        self._subtree = support.model.subtree(limit.home for limit in self._limits)
+        self._constraints = [support.model.constraints[index] for index in indices]
+        self._subtree = support.model.subtree(constraint.home for constraint in self._constraints)
         self._gains = [
-            (limit.constraint.least.denominator - above, -above)
-            for limit in self._limits
-            for above in [limit.constraint.least.numerator]
+            (constraint.least.denominator - above, -above)
+            for constraint in self._constraints
+            for above in [constraint.least.numerator]
         ]
         """g in a verifying and in a falsifying world, scaled to integers."""
 
     def remove_some(self) -> bool:
         """Find multipliers that expose some worlds, and take those out."""
-        kind = ExactProgram if len(self._limits) <= FEW_LIMITS else GuidedProgram
         # The sum over all allowed worlds must be below 0, or nothing would be exposed.
-        program = kind(self._limits, self._totals())
-        cuts: list[list[int]] = []
+        program = _Multipliers(self._constraints, self._totals())
         while True:
             for multipliers, leeway in program.proposals():
                 best, tables = self._maximum(multipliers)
@@ -65,9 +71,8 @@ class _FaceSearch:
                     return True
             else:
                 return False
-            if (cut := self._values_at_best(tables)) in cuts:
+            if (cut := self._values_at_best(tables)) in program.cuts:
                 return False  # Floating point cannot tell that it is violated.
-            cuts.append(cut)
             program.cut(cut)
 
     def _keep_best(self, best: int, tables: _Tables) -> None:
@@ -94,9 +99,9 @@ class _FaceSearch:
             total = reduced(np.add, counts[parent], clique.downward.axes)
             counts[index] *= total.reshape(clique.upward.shape) // np.maximum(sent[index], 1)
         return [
-            gain * int(np.sum(counts[limit.home] * limit.verified))
-            + loss * int(np.sum(counts[limit.home] * limit.falsified))
-            for limit, (gain, loss) in zip(self._limits, self._gains, strict=True)
+            gain * int(np.sum(counts[constraint.home] * constraint.verified))
+            + loss * int(np.sum(counts[constraint.home] * constraint.falsified))
+            for constraint, (gain, loss) in zip(self._constraints, self._gains, strict=True)
         ]
 
     def _maximum(self, multipliers: list[int]) -> tuple[int, _Tables]:
@@ -106,10 +111,14 @@ class _FaceSearch:
         tables: _Tables = {
             index: np.zeros(self._cliques[index].shape, kind) for index in self._subtree
         }
-        for limit, multiplier, gains in zip(self._limits, multipliers, self._gains, strict=True):
+        for constraint, multiplier, gains in zip(
+            self._constraints, multipliers, self._gains, strict=True
+        ):
             if multiplier:
-                table = tables[limit.home]
-                for mask, gain in zip((limit.verified, limit.falsified), gains, strict=True):
+                table = tables[constraint.home]
+                for mask, gain in zip(
+                    (constraint.verified, constraint.falsified), gains, strict=True
+                ):
                     np.add(table, np.array(multiplier * gain, kind), out=table, where=mask)
         for index in reversed(self._subtree):
             check_time()
@@ -134,11 +143,83 @@ class _FaceSearch:
             states = np.unravel_index(np.argmax(options), np.shape(options))
             world.update(zip([v for v in scope if v not in world], map(int, states), strict=True))
         values = []
-        for limit, (gain, loss) in zip(self._limits, self._gains, strict=True):
-            clique = self._cliques[limit.home]
+        for constraint, (gain, loss) in zip(self._constraints, self._gains, strict=True):
+            clique = self._cliques[constraint.home]
             cell = tuple(world[variable] for variable in clique.scope)
             given, then = (
-                np.broadcast_to(m, clique.shape)[cell] for m in (limit.given, limit.then)
+                np.broadcast_to(m, clique.shape)[cell] for m in (constraint.given, constraint.then)
             )
             values.append((gain if then else loss) if given else 0)
         return values
+
+
+class _Multipliers:
+    """The program for λ: the least Σ |λ| with λ · totals below 0, and λ · cut ≤ 0 for each cut.
+
+    The multiplier of a point value may be negative, so it is the difference of two columns.
+    """
+
+    def __init__(self, constraints: Sequence[CliqueConstraint], totals: list[int]) -> None:
+        self._scales = [constraint.least.denominator for constraint in constraints]
+        points = [k for k, constraint in enumerate(constraints) if constraint.is_point]
+        self._columns = [*((k, 1) for k in range(len(constraints))), *((k, -1) for k in points)]
+        self._totals, self._floating = totals, None
+        self.cuts: list[list[int]] = []
+        if len(constraints) > FEW_CONSTRAINTS:
+            from amplia.probability.lp.floating import FloatingProgram
+
+            self._floating, none = FloatingProgram(np.empty(0), np.empty(0)), np.empty(0, np.intp)
+            self._floating.add(-np.ones(len(self._columns)), none, none, np.empty(0))
+            self._floating.add_row(self._rough(totals), -1)
+
+    def cut(self, values: list[int]) -> None:
+        """Require λ · values ≤ 0."""
+        self.cuts.append(values)
+        if self._floating:
+            self._floating.add_row(self._rough(values), 0)
+
+    def proposals(self) -> Iterator[tuple[list[int], int]]:
+        """Multipliers in integers, each with how much of a violation their rounding may explain.
+
+        Among many constraints, HiGHS's solution comes first, since it is quick to refute.
+        """
+        if floating := self._floating:
+            from amplia.probability.lp.refinement import refined
+
+            if not floating.solve(dual=True):
+                return
+            unit = max(_SCALE, max(self._scales) * 2**40)
+            shares = enumerate((floating.values / floating.values.sum()).tolist())
+            rough = self._merged({j: Fraction(share) * unit for j, share in shares})
+            rounded = [round(x / scale) for x, scale in zip(rough, self._scales, strict=True)]
+            yield rounded, int(unit * Fraction(_TOLERANCE))
+            columns, tight = floating.basis()
+            rows = ((row - 1) % (len(self.cuts) + 1) for row in tight)
+            vertex = refined(self._exact(), Basis.of(columns, rows))
+        else:
+            vertex = pivoted(self._exact())
+        if vertex.objective:
+            yield scaled(self._merged(vertex.values))[1], 0
+
+    def _exact(self) -> LinearProgram:
+        """The same optimum, scaled: the greatest −λ · totals with Σ |λ| at most 1."""
+        last = len(self.cuts)
+        columns = [
+            {row: sign * cut[k] for row, cut in enumerate(self.cuts) if cut[k]}
+            | {last: self._scales[k], last + 1: sign * self._totals[k]}
+            for k, sign in self._columns
+        ]
+        return LinearProgram(last + 1, columns, ())
+
+    def _rough(self, values: list[int]) -> Floats:
+        row = list(map(Fraction, values, self._scales))
+        greatest = max(map(abs, row)) or 1
+        entries = [float(entry / greatest) for entry in row]
+        return np.array([sign * entries[k] for k, sign in self._columns])
+
+    def _merged(self, values: dict[int, Fraction]) -> list[Fraction]:
+        merged = [Fraction(0)] * len(self._scales)
+        for j, value in values.items():
+            k, sign = self._columns[j]
+            merged[k] += sign * value
+        return merged

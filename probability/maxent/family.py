@@ -1,8 +1,13 @@
 """The exponential family of a base: p(world) ∝ exp Σ weight · g(world), over the allowed worlds.
 
-A limit's g is 1 − least where it is verified and −least where it is falsified. The distribution of
-maximum entropy is the member in which each limit either holds with equality or has weight 0; only
-a point value may have a weight below 0. These weights minimise the logarithm of the total mass.
+A constraint's g is 1 − least where it is verified and −least where it is falsified. The
+distribution of maximum entropy is the distribution in which each constraint either holds with
+equality or has weight 0; only a point value may have a weight below 0. These weights minimise the
+logarithm of the total mass.
+
+Iterative scaling on a junction tree is that of Jiroušek and Přeučil, "On the effective
+implementation of the iterative proportional fitting procedure" (Computational Statistics and Data
+Analysis 19, 1995).
 """
 
 from collections.abc import Iterator
@@ -17,40 +22,48 @@ from amplia.probability.maxent.tables import Floats, finite, log_sum, spread
 
 
 class Family:
-    """Arrays have an entry for each limit that allowed cells both verify and falsify."""
+    """Arrays have an entry for each constraint that allowed cells both verify and falsify."""
 
     def __init__(self, support: AllowedCells) -> None:
         self.model, self.allowed = support.model, support.cells
         self.indices: list[int] = []
-        """The numbers that these limits have in the model."""
+        """The numbers that these constraints have in the model."""
         self.sides = []
-        """The verifying cells of the first limit, its falsifying cells, and so on."""
-        for index, limit in enumerate(self.model.limits):
-            table, start = support.tables[limit.home], self.model.cliques[limit.home].cells.start
-            sides = [np.flatnonzero(table & m) + start for m in (limit.verified, limit.falsified)]
+        """The verifying cells of the first constraint, its falsifying cells, and so on."""
+        for index, constraint in enumerate(self.model.constraints):
+            table, start = (
+                support.tables[constraint.home],
+                self.model.cliques[constraint.home].cells.start,
+            )
+            sides = [
+                np.flatnonzero(table & m) + start
+                for m in (constraint.verified, constraint.falsified)
+            ]
             if all(map(len, sides)):
                 self.indices.append(index)
                 self.sides += sides
-        self.limits = [self.model.limits[index] for index in self.indices]
-        self.targets = np.array([limit.log_odds for limit in self.limits])
-        self.floors = np.array([-np.inf if limit.is_point else 0.0 for limit in self.limits])
+        self.constraints = [self.model.constraints[index] for index in self.indices]
+        self.targets = np.array([constraint.log_odds for constraint in self.constraints])
+        self.floors = np.array(
+            [-np.inf if constraint.is_point else 0.0 for constraint in self.constraints]
+        )
         """The least weight."""
-        leasts = [limit.constraint.least for limit in self.limits]
+        leasts = [constraint.least for constraint in self.constraints]
         self.gains = np.array([float(g) for least in leasts for g in (1 - least, -least)])
         self.lengths = np.array(list(map(len, self.sides)), dtype=np.intp)
         self.starts = np.concatenate([[0], np.cumsum(self.lengths)])
         self.cells = np.concatenate([np.empty(0, np.intp), *self.sides])
         self.features = self.by_limit(np.repeat(self.gains, self.lengths)).T
-        """g, with a row for each cell and a column for each limit."""
+        """g, with a row for each cell and a column for each constraint."""
 
     def by_limit(self, values: Floats) -> csr_array:
-        """A value for each entry of `cells`, as a matrix with a row for each limit."""
-        shape = len(self.limits), self.model.size
+        """A value for each entry of `cells`, as a matrix with a row for each constraint."""
+        shape = len(self.constraints), self.model.size
         return csr_array((values, self.cells.copy(), self.starts[::2].copy()), shape)
 
 
 class Solution(NamedTuple):
-    """What is kept of a fitted member."""
+    """What is kept of a fitted distribution."""
 
     family: Family
     weights: Floats
@@ -58,7 +71,7 @@ class Solution(NamedTuple):
     marginals: Floats
 
 
-class Member:
+class GibbsDistribution:
     """The distribution with these weights, by one pass up the tree and one down."""
 
     def __init__(self, family: Family, weights: Floats) -> None:
@@ -100,7 +113,7 @@ class Member:
         """For each entry of the family's `cells`, its probability given its side."""
         self.log_sides: Floats = tops + np.log(sums)
         self.slacks: Floats = self.log_sides[::2] - self.log_sides[1::2] - family.targets
-        """By how much each limit's log-odds exceed its target."""
+        """By how much each constraint's log-odds exceed its target."""
         residuals = np.minimum(self.slacks, weights - family.floors)
         self.residual = float(np.abs(residuals).max(initial=0))
         """The distance from the optimum's conditions, in log-odds: rare antecedents count fully."""
@@ -110,18 +123,18 @@ class Member:
         return Solution(self.family, self.weights, self.conditionals, self.marginals)
 
 
-def iterative_scaling(start: Member) -> Iterator[tuple[Floats, float]]:
+def iterative_scaling(start: GibbsDistribution) -> Iterator[tuple[Floats, float]]:
     """The weights after each sweep, with the greatest change in it.
 
-    A step gives one limit the weight that minimises the total mass, which has a closed form. A
+    A step gives one constraint the weight that minimises the total mass, which has a closed form. A
     sweep walks round the tree, and passes a message (as in Hugin) along each edge that it takes.
     """
     family, cliques = start.family, start.family.model.cliques
     weights, logs, separators = start.weights.copy(), start.marginals.copy(), list(start.separators)
     tables = family.model.tables(logs)
     held: list[list[int]] = [[] for _ in cliques]
-    for k, limit in enumerate(family.limits):
-        held[limit.home].append(k)
+    for k, constraint in enumerate(family.constraints):
+        held[constraint.home].append(k)
 
     def scale(index: int) -> float:
         greatest = 0.0

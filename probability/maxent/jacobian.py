@@ -1,8 +1,10 @@
-"""How the limits' log-odds respond to their weights, and linear systems in that matrix J.
+"""How the constraints' log-odds respond to their weights, and linear systems in that matrix J.
 
-A change d of the weights changes log P(cell) by y = E[Σ d g | cell] − E[Σ d g], and a limit's
+A change d of the weights changes log P(cell) by y = E[Σ d g | cell] − E[Σ d g], and a constraint's
 log-odds by E[y | verified] − E[y | falsified]. Only conditional expectations occur, so J is as
 accurate for a rare antecedent as for a common one. y comes from linear messages on the tree.
+
+GMRES is from Saad and Schultz (SIAM Journal on Scientific and Statistical Computing 7, 1986).
 """
 
 from collections.abc import Callable, Iterator
@@ -15,7 +17,7 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, gmres, splu
 
 from amplia.logic.deadline import check_time
-from amplia.probability.maxent.family import Member
+from amplia.probability.maxent.family import GibbsDistribution
 from amplia.probability.maxent.model import Model
 from amplia.probability.maxent.tables import Floats, finite, reduced, spread
 from amplia.probability.variables import Mask
@@ -26,31 +28,34 @@ Solver = Callable[[Mask, float, Floats], tuple[Floats, Floats]]
 _SPARSE_COST = 100
 """Of an entry of the sparse system, against a cell of one column of J."""
 _SPARSE_ENTRIES = 4_000_000
-_DENSE_LIMITS, _DENSE_WORK = 3000, 300_000_000
+_DENSE_CONSTRAINTS, _DENSE_WORK = 3000, 300_000_000
 _BATCH_CELLS = 2**22
 _KRYLOV_STEPS = 200
 
 
-def solver_at(member: Member) -> Solver:
+def solver_at(distribution: GibbsDistribution) -> Solver:
     """The cheapest way to solve systems in J. It raises `LinAlgError` where it fails."""
-    model, count = member.family.model, len(member.weights)
-    entries = model.size + sum(separator.size**2 for separator in member.separators)
-    is_writable = count <= _DENSE_LIMITS and count * model.size <= _DENSE_WORK
+    model, count = distribution.family.model, len(distribution.weights)
+    entries = model.size + sum(separator.size**2 for separator in distribution.separators)
+    is_writable = count <= _DENSE_CONSTRAINTS and count * model.size <= _DENSE_WORK
     if is_writable and count * model.size <= _SPARSE_COST * entries:
-        return dense_solver(member)
+        return dense_solver(distribution)
     if entries <= _SPARSE_ENTRIES:
-        return sparse_solver(member)
+        return sparse_solver(distribution)
     if is_writable:
-        return dense_solver(member)
-    return krylov_solver(member)
+        return dense_solver(distribution)
+    return krylov_solver(distribution)
 
 
-def dense_solver(member: Member) -> Solver:
-    """Writes J out, a batch of columns at a time: for few limits."""
-    features, count = member.family.features, len(member.weights)
-    width, contrasts = max(1, _BATCH_CELLS // member.family.model.size), _contrasts(member)
+def dense_solver(distribution: GibbsDistribution) -> Solver:
+    """Writes J out, a batch of columns at a time: for few constraints."""
+    features, count = distribution.family.features, len(distribution.weights)
+    width, contrasts = (
+        max(1, _BATCH_CELLS // distribution.family.model.size),
+        _contrasts(distribution),
+    )
     batches = (features[:, k : k + width].toarray(order="C") for k in range(0, count, width))
-    jacobian = np.hstack([contrasts @ _responses(member, batch) for batch in batches])
+    jacobian = np.hstack([contrasts @ _responses(distribution, batch) for batch in batches])
 
     def solve(binding: Mask, ridge: float, wanted: Floats) -> tuple[Floats, Floats]:
         matrix = jacobian * binding[:, None] + np.diag(np.where(binding, ridge, 1))
@@ -60,13 +65,13 @@ def dense_solver(member: Member) -> Solver:
     return solve
 
 
-def krylov_solver(member: Member) -> Solver:
+def krylov_solver(distribution: GibbsDistribution) -> Solver:
     """GMRES, which needs only products with J: for wide cliques. A singular J may stall it."""
-    features, contrasts = member.family.features, _contrasts(member)
-    written_out = cache(partial(dense_solver, member))
+    features, contrasts = distribution.family.features, _contrasts(distribution)
+    written_out = cache(partial(dense_solver, distribution))
 
     def times(step: Floats) -> Floats:
-        return np.ravel(contrasts @ _responses(member, features @ step[:, None]))
+        return np.ravel(contrasts @ _responses(distribution, features @ step[:, None]))
 
     def solve(binding: Mask, ridge: float, wanted: Floats) -> tuple[Floats, Floats]:
         matrix = LinearOperator(
@@ -75,24 +80,26 @@ def krylov_solver(member: Member) -> Solver:
         step, failed = gmres(matrix, wanted, rtol=1e-4, restart=_KRYLOV_STEPS, maxiter=1)
         if not failed:
             return step, times(step)
-        if len(wanted) > _DENSE_LIMITS:
+        if len(wanted) > _DENSE_CONSTRAINTS:
             raise np.linalg.LinAlgError
         return written_out()(binding, ridge, wanted)
 
     return solve
 
 
-def sparse_solver(member: Member) -> Solver:
+def sparse_solver(distribution: GibbsDistribution) -> Solver:
     """One sparse system in d, y and the messages, of linear size: for narrow cliques.
 
     Each separator state has a message up and one down. y is the sum of Σ d g and the messages that
     reach its cell, and given the state, y has the sum of the two as its mean on either side.
     """
-    family, model = member.family, member.family.model
+    family, model = distribution.family, distribution.family.model
     numbers = model.tables(np.arange(model.size))
-    logs = finite(np.concatenate([separator.ravel() for separator in member.separators]))
+    logs = finite(np.concatenate([separator.ravel() for separator in distribution.separators]))
     cells, messages, start = [], [], 0
-    for clique, table, separator in zip(model.cliques, numbers, member.separators, strict=True):
+    for clique, table, separator in zip(
+        model.cliques, numbers, distribution.separators, strict=True
+    ):
         states = np.arange(start, start := start + separator.size)
         ends = [(table, clique.upward.shape, 0)]
         if clique.parent is not None:
@@ -102,13 +109,13 @@ def sparse_solver(member: Member) -> Solver:
             messages.append((0 * end + states.reshape(shape)).ravel() + offset)
     cell, message = np.concatenate(cells), np.concatenate(messages)
     shape = 2 * len(logs), model.size
-    given = np.exp(member.marginals[cell] - logs[message % len(logs)])
+    given = np.exp(distribution.marginals[cell] - logs[message % len(logs)])
     means = sparse.csr_array((given, (message, cell)), shape)
     reach = sparse.csr_array((np.ones(len(cell)), (message, cell)), shape).T
     # The messages of a state without mass are pinned to 0.
     both = sparse.diags_array((logs > finite(np.array(-np.inf))).astype(float))
     sums = sparse.eye_array(shape[0]) + sparse.block_array([[None, both], [both, None]])
-    contrasts = _contrasts(member)
+    contrasts = _contrasts(distribution)
 
     def solve(binding: Mask, ridge: float, wanted: Floats) -> tuple[Floats, Floats]:
         check_time()
@@ -133,22 +140,24 @@ def sparse_solver(member: Member) -> Solver:
     return solve
 
 
-def _contrasts(member: Member) -> sparse.csr_array:
+def _contrasts(distribution: GibbsDistribution) -> sparse.csr_array:
     """The matrix that takes y to E[y | verified] − E[y | falsified]."""
-    family = member.family
-    return family.by_limit(member.shares * np.repeat(np.copysign(1, family.gains), family.lengths))
+    family = distribution.family
+    return family.by_limit(
+        distribution.shares * np.repeat(np.copysign(1, family.gains), family.lengths)
+    )
 
 
-def _responses(member: Member, changes: Floats) -> Floats:
-    model = member.family.model
-    marginals = model.tables(member.marginals)
+def _responses(distribution: GibbsDistribution, changes: Floats) -> Floats:
+    model = distribution.family.model
+    marginals = model.tables(distribution.marginals)
     parents = (
         np.exp(above - spread(separator.reshape(clique.downward.shape), above))
-        for clique, separator in zip(model.cliques, member.separators, strict=True)
+        for clique, separator in zip(model.cliques, distribution.separators, strict=True)
         if clique.parent is not None
         for above in [marginals[clique.parent]]
     )
-    return responses(model, np.exp(member.conditionals), parents, changes)
+    return responses(model, np.exp(distribution.conditionals), parents, changes)
 
 
 def responses(

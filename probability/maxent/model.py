@@ -1,4 +1,4 @@
-"""A base laid out on a junction tree: the cliques, and the limits that each of them holds."""
+"""A base laid out on a junction tree: the cliques, and the constraints that each of them holds."""
 
 import heapq
 import math
@@ -37,14 +37,13 @@ class Clique:
     downward: Projection
     """Of the parent on the separator."""
     children: list[int] = field(default_factory=list)
-    limits: list[int] = field(default_factory=list)
+    constraints: list[int] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Limit:
-    """A constraint at its clique. The two constraints of a point value are one limit."""
+@dataclass(frozen=True, eq=False)
+class CliqueConstraint(Constraint):
+    """A constraint at its clique. The two ends of a point value are one of these."""
 
-    constraint: Constraint
     is_point: bool
     home: int
     given: Mask
@@ -63,7 +62,7 @@ class Limit:
     @property
     def log_odds(self) -> float:
         """The least that log P(verified) − log P(falsified) may be."""
-        above, total = self.constraint.least.as_integer_ratio()
+        above, total = self.least.as_integer_ratio()
         odds = Fraction(above, total - above)
         if 1e-300 < odds < 1e300:
             return math.log(odds)
@@ -88,7 +87,7 @@ class Model:
         )
 
         self.cliques: list[Clique] = []
-        self.limits: list[Limit] = []
+        self.constraints: list[CliqueConstraint] = []
         self.tops: dict[str, int] = {}
         """For each variable, the highest clique that holds it."""
         self.size = 0
@@ -162,5 +161,8 @@ class Model:
     def _place(self, constraint: Constraint, is_point: bool, home: int) -> None:
         clique = self.cliques[home]
         given, then = (self.variables.table(s, clique.scope) for s in constraint.conditional.sides)
-        clique.limits.append(len(self.limits))
-        self.limits.append(Limit(constraint, is_point, home, given, then))
+        clique.constraints.append(len(self.constraints))
+        placed = CliqueConstraint(
+            **vars(constraint), is_point=is_point, home=home, given=given, then=then
+        )
+        self.constraints.append(placed)

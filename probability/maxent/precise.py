@@ -3,6 +3,8 @@
 Such premises say something through their small difference, which floating point loses. Newton's
 method is the same in any linear coordinates, so with enough digits it treats that difference like
 any other constraint. It minimises the logarithm of the total mass; see `family`.
+
+The active sets are those of Lawson and Hanson, "Solving Least Squares Problems" (1974).
 """
 
 import decimal
@@ -40,7 +42,7 @@ def refined(
     step_work = count * (3 * family.model.size + len(family.cells) + count**2)
     if 10 * step_work > _MOST_WORK:
         return None
-    written = max(math.log10(limit.constraint.least.denominator) for limit in family.limits)
+    written = max(math.log10(constraint.least.denominator) for constraint in family.constraints)
     context = decimal.Context(50, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
     with decimal.localcontext(context) as context:
         point = _Point(family, np.array(list(map(Decimal, start.tolist()))))
@@ -77,7 +79,7 @@ class _Point:
     def __init__(self, family: Family, weights: _Decimals) -> None:
         self.family, self.weights = family, weights
         model = family.model
-        ratios = [limit.constraint.least.as_integer_ratio() for limit in family.limits]
+        ratios = [constraint.least.as_integer_ratio() for constraint in family.constraints]
         self.gains = np.array([Decimal(n) / d for a, d in ratios for n in (d - a, -a)])
         self.conditionals = np.array([_ZERO, Decimal(1)])[family.allowed.astype(np.intp)]
         for cells, exponent in zip(family.sides, self.gains * weights.repeat(2), strict=True):
@@ -106,7 +108,7 @@ class _Point:
         self.gradient = (self.sides * self.gains).reshape(-1, 2).sum(axis=1)
 
     def hessian(self) -> _Decimals:
-        """The covariances of the limits' g."""
+        """The covariances of the constraints' g."""
         family = self.family
         features = np.full((family.model.size, len(self.weights)), _ZERO)
         for side, cells in enumerate(family.sides):
@@ -161,7 +163,7 @@ def _bounded_step(hessian: _Decimals, point: _Point) -> _Decimals | None:
             free[blocked[shares.argmin()]] = False
             continue
         step = wanted
-        # Rounding must not free a limit that is met exactly.
+        # Rounding must not free a constraint that is met exactly.
         noise = Decimal(10) ** (-5 * decimal.getcontext().prec // 6)
         slopes = np.where(free, 0, (point.gradient + hessian @ step) / hessian.diagonal())
         if min(slopes) >= -noise:
@@ -171,7 +173,7 @@ def _bounded_step(hessian: _Decimals, point: _Point) -> _Decimals | None:
 
 
 def _is_determined(family: Family, weights: _Decimals, hessian: _Decimals, ridge: Decimal) -> bool:
-    """Whether the limits that bind have no flat direction but those of exact redundancy."""
+    """Whether the constraints that bind have no flat direction but those of exact redundancy."""
     binding = (family.floors < 0) | (weights > 0)
     kept = independent(family, binding, hessian.diagonal().astype(float))
     pivots = _triangular(hessian[np.ix_(kept, kept)]).diagonal()

@@ -3,6 +3,9 @@
 The joint distribution of a subtree is the marginal of its top clique times the other cliques'
 conditionals, so only the subtree that joins the query's variables takes part. Stretches of a long
 path are multiplied out once and kept (binary lifting).
+
+See Lauritzen and Spiegelhalter, "Local computations with probabilities on graphical structures and
+their application to expert systems" (Journal of the Royal Statistical Society B 50, 1988).
 """
 
 import math

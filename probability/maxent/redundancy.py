@@ -1,8 +1,9 @@
-"""Which limits follow exactly from others, by Gaussian elimination on the junction tree.
+"""Which constraints follow exactly from others, by Gaussian elimination on the junction tree.
 
-Limits are redundant if some Σ d g is 0 in every allowed world. The part of that sum that lies below
-a clique must then be a function of the clique's separator. So each clique passes up a basis of such
-functions, and a function that is 0 shows a redundant limit. The arithmetic is modulo a large prime.
+Constraints are redundant if some Σ d g is 0 in every allowed world. The part of that sum that lies
+below a clique must then be a function of the clique's separator. So each clique passes up a basis
+of such functions, and a function that is 0 shows a redundant constraint. The arithmetic is modulo a
+large prime.
 """
 
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from amplia.logic.deadline import check_time
 from amplia.probability.maxent.family import Family
-from amplia.probability.maxent.model import Clique, Limit
+from amplia.probability.maxent.model import Clique, CliqueConstraint
 from amplia.probability.maxent.tables import Floats, reduced
 from amplia.probability.variables import Mask
 
@@ -22,34 +23,36 @@ _Integers = NDArray[np.int64]
 
 
 class _Functions(NamedTuple):
-    """Each is the g of one limit plus multiples of others, and has a place on the last axis."""
+    """Each is one constraint's g plus multiples of others, and has a place on the last axis."""
 
-    limits: list[int]
+    constraints: list[int]
     values: _Integers
 
 
 def independent(family: Family, chosen: Mask, order: Floats) -> Mask:
-    """As many of the chosen limits as can be had without redundancy; those low in `order` first."""
+    """As many of the chosen as can be had without redundancy; those low in `order` first."""
     cliques, kept = family.model.cliques, chosen.copy()
     held: list[list[_Functions]] = [[] for _ in cliques]
     for k in np.flatnonzero(chosen).tolist():
-        held[family.limits[k].home].append(_Functions([k], _residues(family.limits[k])))
+        held[family.constraints[k].home].append(_Functions([k], _residues(family.constraints[k])))
     for clique, allowed in zip(
         cliques[::-1], family.model.tables(family.allowed)[::-1], strict=True
     ):
         if (parts := held.pop()) and (found := _on_separator(clique, allowed, parts, order)):
-            limits, values = found
-            redundant = list(_null_space(values, order[limits]))
-            kept[[limits[k] for k in redundant]] = False
-            if clique.parent is not None and len(redundant) < len(limits):
+            constraints, values = found
+            redundant = list(_null_space(values, order[constraints]))
+            kept[[constraints[k] for k in redundant]] = False
+            if clique.parent is not None and len(redundant) < len(constraints):
                 values = np.delete(values, redundant, axis=1).reshape(*clique.downward.shape, -1)
-                held[clique.parent].append(_Functions([k for k in limits if kept[k]], values))
+                held[clique.parent].append(_Functions([k for k in constraints if kept[k]], values))
     return kept
 
 
-def _residues(limit: Limit) -> _Integers:
-    above, total = limit.constraint.least.as_integer_ratio()
-    values = limit.verified * ((total - above) % _PRIME) + limit.falsified * (-above % _PRIME)
+def _residues(constraint: CliqueConstraint) -> _Integers:
+    above, total = constraint.least.as_integer_ratio()
+    values = constraint.verified * ((total - above) % _PRIME) + constraint.falsified * (
+        -above % _PRIME
+    )
     return np.asarray(values, np.int64)[..., None]
 
 
@@ -57,21 +60,21 @@ def _on_separator(
     clique: Clique, allowed: Mask, parts: list[_Functions], order: Floats
 ) -> _Functions | None:
     """A basis of the combinations that depend on the separator alone, with a row for each state."""
-    limits = [k for part in parts for k in part.limits]
-    ends = np.cumsum([len(part.limits) for part in parts])[:-1]
+    constraints = [k for part in parts for k in part.constraints]
+    ends = np.cumsum([len(part.constraints) for part in parts])[:-1]
     # Each cell is compared with one allowed cell that has the same state of the separator.
     numbers = np.where(allowed, np.arange(allowed.size).reshape(clique.shape), -1)
     references = reduced(np.maximum, numbers, clique.upward.axes)
 
     def at(cells: NDArray[np.intp]) -> _Integers:
         places = np.unravel_index(np.maximum(cells, 0), clique.shape)
-        tables = (np.broadcast_to(p.values, (*clique.shape, len(p.limits))) for p in parts)
+        tables = (np.broadcast_to(p.values, (*clique.shape, len(p.constraints))) for p in parts)
         return np.hstack([table[places] for table in tables]) * (cells >= 0)[:, None]
 
     # Equations are added until a random solution of those so far meets them all.
     rng = np.random.default_rng(0)
-    equations = np.zeros((0, len(limits)), np.int64)
-    while solutions := _null_space(equations, order[limits]):
+    equations = np.zeros((0, len(constraints)), np.int64)
+    while solutions := _null_space(equations, order[constraints]):
         check_time()
         basis = np.array(list(solutions.values()))
         mixture = np.split(_dot(basis.T, rng.integers(_PRIME, size=len(basis))), ends)
@@ -83,7 +86,7 @@ def _on_separator(
         if not len(unequal):
             states = at(references.ravel())
             values = np.stack([_dot(states, vector) for vector in basis], axis=1)
-            return _Functions([limits[k] for k in solutions], values)
+            return _Functions([constraints[k] for k in solutions], values)
         cells = rng.choice(unequal, 2 * len(basis))
         others = np.broadcast_to(references, clique.shape).flat[cells]
         equations = np.vstack([equations, (at(cells) - at(others)) % _PRIME])

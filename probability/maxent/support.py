@@ -1,7 +1,10 @@
 """The cells that may have positive probability, by arc consistency on the junction tree.
 
 On a tree, a cell that agrees with some allowed cell of each neighbour extends to a whole allowed
-world. A limit that no such cell verifies can be met only where its antecedent has probability 0.
+world. A constraint that no such cell verifies can be met only where its antecedent has probability
+0.
+
+See Freuder, "A sufficient condition for backtrack-free search" (Journal of the ACM 29, 1982).
 """
 
 from collections import deque
@@ -56,12 +59,16 @@ class AllowedCells:
                         queue.append(neighbour)
 
     def _close(self, index: int) -> None:
-        """Take out the antecedents of the clique's limits that cannot be met otherwise."""
+        """Take out the antecedents of the clique's constraints that cannot be met otherwise."""
         table, changed = self.tables[index], True
         while changed:
             changed = False
-            for limit in map(self.model.limits.__getitem__, self.model.cliques[index].limits):
-                verified, falsified = ((table & m).any() for m in (limit.verified, limit.falsified))
-                if verified != falsified and (falsified or limit.is_point):
-                    table &= ~limit.given
+            for constraint in map(
+                self.model.constraints.__getitem__, self.model.cliques[index].constraints
+            ):
+                verified, falsified = (
+                    (table & m).any() for m in (constraint.verified, constraint.falsified)
+                )
+                if verified != falsified and (falsified or constraint.is_point):
+                    table &= ~constraint.given
                     changed = True

@@ -1,4 +1,4 @@
-"""Choosing the limits on which to try facial reduction. A poor choice only costs time."""
+"""Choosing the constraints on which to try facial reduction. A poor choice only costs time."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -15,7 +15,7 @@ MOST_SUSPECTS = 300
 
 
 class ZeroSearch:
-    """Hands the limits whose weights still move to the exact search, in small groups first."""
+    """Hands the constraints whose weights still move to the exact search, in small groups first."""
 
     def __init__(self, support: AllowedCells, family: Family) -> None:
         self.family, self._support = family, support
@@ -23,7 +23,7 @@ class ZeroSearch:
         self._cleared: set[tuple[int, ...]] = set()
 
     def run(self, step: Floats, least: float, most: int) -> bool:
-        """Whether worlds were taken out, by groups of at most `most` limits."""
+        """Whether worlds were taken out, by groups of at most `most` constraints."""
         moves = np.abs(step)
         if moves.max() <= least:
             return False
@@ -47,10 +47,10 @@ class ZeroSearch:
         by_clique, by_tree = defaultdict(list), defaultdict(list)
         graph: nx.Graph[int | str] = nx.Graph()
         for index in suspects:
-            limit = model.limits[index]
-            by_clique[limit.home].append(index)
-            by_tree[model.cliques[limit.home].root].append(index)
-            scope = model.variables.scope(*limit.constraint.conditional.sides)
+            constraint = model.constraints[index]
+            by_clique[constraint.home].append(index)
+            by_tree[model.cliques[constraint.home].root].append(index)
+            scope = model.variables.scope(*constraint.conditional.sides)
             graph.add_edges_from((index, variable) for variable in scope)
         yield by_clique.values()
         parts = nx.connected_components(graph)

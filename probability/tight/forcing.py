@@ -10,6 +10,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+import networkx as nx
+
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import FALSE, Formula, atoms_of, conj, neg
 from amplia.logic.solving.support import Attempt, minimal
@@ -51,11 +53,11 @@ def forced_by(base: Base, antecedent: Formula, zero: Maximum, premises: Iterable
 
 def forced_antecedents(base: Base, query: Conditional, interval: Interval) -> list[Forced]:
     """The first few antecedents of premises that have probability 0 in every distribution."""
-    linked = [i for i in _linked(base, query) if base.statements[i].lower is not None]
+    linked = _linked(base, query)
     used = {c.premise for maximum in interval.maxima.values() for c in maximum.multipliers}
     near = assessed(base, linked)
     examined = used.union(near if len(near) <= _MOST_TO_EXAMINE_ALL else near[:_NEAREST_PREMISES])
-    worlds = (world for maximum in interval.maxima.values() for world in maximum.masses)
+    worlds = (world for maximum in interval.maxima.values() for world in maximum.near)
     if len(positive(base, examined, worlds)) == len(examined):
         return []
     scope = examined.union(index for index in linked if _is_certain(base, index))
@@ -95,15 +97,11 @@ def _is_certain(base: Base, index: int) -> bool:
     return bool(Constraints.of(base, [index]).certain)
 
 
-def _linked(base: Base, query: Conditional) -> Iterator[int]:
-    """The premises that a chain of shared atoms links to the query, the nearest first."""
-    atoms = atoms_of(query.sides)
-    seen_atoms, seen = set(atoms), set()
-    for name in atoms:
-        for index in base.mentions.get(name, ()):
-            if index not in seen:
-                seen.add(index)
-                yield index
-                own = atoms_of(base.statements[index].conditional.sides)
-                atoms += (other for other in own if other not in seen_atoms)
-                seen_atoms.update(own)
+def _linked(base: Base, query: Conditional) -> list[int]:
+    """The numbered premises that a chain of shared atoms links to the query, the nearest first."""
+    graph: nx.Graph[int | str | Conditional] = nx.Graph()
+    graph.add_node(query)
+    graph.add_edges_from((query, name) for name in atoms_of(query.sides))
+    for name, users in base.mentions.items():
+        graph.add_edges_from((name, i) for i in users if base.statements[i].lower is not None)
+    return [node for _, node in nx.bfs_edges(graph, query) if isinstance(node, int)]

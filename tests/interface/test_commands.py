@@ -184,7 +184,7 @@ def test_a_plain_ask_imports_no_heavy_library():
     command = [sys.executable, "-X", "importtime", "-m", "amplia", "ask", BIRDS, "bird => fly"]
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = set(re.findall(r"\| +(\w+)", log))
-    assert "pysat" in imported
+    assert "pysolvers" in imported
     assert imported.isdisjoint(
         {"highspy", "joblib", "networkx", "numpy", "pydantic", "rich", "sympy"}
     )

@@ -11,7 +11,7 @@ from cases import EXAMPLES
 
 import amplia
 from amplia.probability.maxent import faces, jacobian, model, tables
-from amplia.probability.maxent.family import Family, Member
+from amplia.probability.maxent.family import Family, GibbsDistribution
 from amplia.probability.maxent.fitting import NoConvergence, fit
 from amplia.probability.maxent.precise import refined
 from amplia.probability.maxent.redundancy import independent
@@ -77,7 +77,7 @@ def test_the_paths_for_large_bases_agree_too(monkeypatch):
     monkeypatch.setattr(tables, "_FEW_CELLS", 2)
     monkeypatch.setattr(tables, "_INNER_AXES", 2)
     monkeypatch.setattr(jacobian, "_SPARSE_COST", 0)
-    monkeypatch.setattr(faces, "FEW_LIMITS", 0)
+    monkeypatch.setattr(faces, "FEW_CONSTRAINTS", 0)
     for seed in range(25):
         rng, atoms = random.Random(seed), list("abcdef")
         queries = [random_query(rng, atoms, 5) for _ in range(6)]
@@ -88,10 +88,10 @@ def test_the_paths_for_large_bases_agree_too(monkeypatch):
 def test_each_solver_has_the_derivative_of_the_log_odds(name):
     base = amplia.parse(chain(6) + "\nx0 & x4 => !x2 >= 0.3\nx5 -> x4\ny => z [0.2]").base
     family = Family(AllowedCells(model.Model(base)))
-    weights, wanted = np.random.default_rng(0).normal(size=(2, len(family.limits)))
-    member, binding = Member(family, weights), np.arange(len(weights)) != 2
-    step, change = getattr(jacobian, name)(member)(binding, 0.1, wanted)
-    slope = (Member(family, weights + 1e-7 * step).slacks - member.slacks) / 1e-7
+    weights, wanted = np.random.default_rng(0).normal(size=(2, len(family.constraints)))
+    distribution, binding = GibbsDistribution(family, weights), np.arange(len(weights)) != 2
+    step, change = getattr(jacobian, name)(distribution)(binding, 0.1, wanted)
+    slope = (GibbsDistribution(family, weights + 1e-7 * step).slacks - distribution.slacks) / 1e-7
     assert change == pytest.approx(slope, abs=1e-5)
     assert np.where(binding, change + 0.1 * step, step) == pytest.approx(wanted, abs=1e-3)
 
@@ -199,7 +199,7 @@ def test_the_exact_rank_and_the_fit_in_decimals_agree_with_all_worlds():
             [
                 worlds.where(c.conditional.verified)
                 - float(c.least) * worlds.where(c.conditional.antecedent)
-                for c in (limit.constraint for limit in family.limits)
+                for c in family.constraints
             ]
         )[:, worlds.masses > 0]
         kept = independent(family, np.ones(count, bool), np.random.default_rng(seed).random(count))

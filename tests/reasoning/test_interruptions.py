@@ -162,3 +162,11 @@ def test_without_a_solver_a_base_loads_a_proof_checks_and_asking_says_what_is_mi
     command = [sys.executable, "-c", WITHOUT_SOLVER, str(path)]
     done = subprocess.run(command, input=proof, capture_output=True, text=True, check=True)
     assert "follows in system c" in done.stdout and "pip install python-sat" in done.stdout
+
+
+def test_a_solver_is_freed_only_once():
+    code = "from amplia.logic.solving.minisat import MiniSat\n"
+    code += "m = MiniSat(); m.delete(); m.delete(); del m\n"
+    code += "m = MiniSat(); m.delete(); m.add_clause([1])"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.returncode == 1 and "AttributeError" in done.stderr

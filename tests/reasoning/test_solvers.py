@@ -49,7 +49,6 @@ def test_inequalities_are_met_or_refuted(seed):
             break
         values, unit = system.solution()
         assert unit > 0 and all(value > 0 for value in values.values())
-        assert all(system.value(k) * unit == values.get(k, 0) for k in range(5))
         for row, least in rows:
             assert sum(c * values.get(k, 0) for k, c in row.items()) >= least * unit
     assert min(multipliers.values()) > 0 and sum(m * rows[n][1] for n, m in multipliers.items()) > 0

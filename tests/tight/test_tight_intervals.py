@@ -24,8 +24,8 @@ import amplia
 from amplia.api.probabilities.bounds import Bounds
 from amplia.logic import deadline
 from amplia.logic.solving import cost_search
+from amplia.probability.lp.simplex import Simplex
 from amplia.probability.tight.search.program import program_of
-from amplia.probability.tight.search.simplex import Simplex
 
 BIRDS = amplia.load(EXAMPLES / "birds.kb")
 

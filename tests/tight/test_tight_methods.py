@@ -1,6 +1,7 @@
 """Each method of the search, forced on small bases and held against a plain linear program."""
 
 import random
+import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
@@ -13,22 +14,23 @@ from comparisons import BRANCHING, certified_ends, compare_with_plain_program
 from plain_program import EXTREMES, NumberedCase, PlantedCase, maximum
 
 import amplia
+from amplia.logic.deadline import time_limit
 from amplia.logic.language.formula import TruthTable
 from amplia.probability.checker import elimination
+from amplia.probability.lp import floating
+from amplia.probability.lp.equations import solve_exactly
+from amplia.probability.lp.program import Basis, LinearProgram
+from amplia.probability.lp.refinement import refined
 from amplia.probability.tight.search import (
     cliques,
     columns,
     component,
-    floating,
     heuristics,
     pricing,
     tables,
 )
 from amplia.probability.tight.search.annealing import Annealing
-from amplia.probability.tight.search.equations import solve_exactly
-from amplia.probability.tight.search.linear import Basis, LinearProgram
 from amplia.probability.tight.search.program import program_of
-from amplia.probability.tight.search.refinement import refined
 from amplia.probability.tight.search.signs import signs_of
 from amplia.probability.variables import Variables
 
@@ -158,7 +160,7 @@ def test_tables_weigh_worlds_and_cold_annealing_climbs_to_local_maxima(cells, mo
     conditionals, variables = [s.conditional for s in base.statements[3:]], Variables(base)
     scope = variables.scope(*(side for c in conditionals for side in c.sides))
     chance, found = np.random.default_rng(0), tables.SignTables(variables, scope, conditionals)
-    worths = chance.random((10, 3)) * (chance.random((10, 1)) < 0.8)
+    reduced_costs = chance.random((10, 3)) * (chance.random((10, 1)) < 0.8)
     starts = chance.integers(found.sizes[:, None], size=(len(scope), 40), dtype=np.int32)
 
     def plain(states):
@@ -166,9 +168,9 @@ def test_tables_weigh_worlds_and_cold_annealing_climbs_to_local_maxima(cells, mo
         assert (found.assignments(worlds) == states).all()
         signs = signs_of(conditionals, TruthTable.of_worlds(worlds))
         assert (found.signs(states) == signs).all()
-        return np.take_along_axis(worths, signs + 1, axis=1).sum(axis=0)
+        return np.take_along_axis(reduced_costs, signs + 1, axis=1).sum(axis=0)
 
-    states = Annealing(found, chance).annealed(worths, starts, np.full((10, 40), 1e-9))
+    states = Annealing(found, chance).annealed(reduced_costs, starts, np.full((10, 40), 1e-9))
     assert (plain(states) >= plain(starts)).all()
     for variable, size in enumerate(found.sizes):
         for state in range(size):
@@ -177,7 +179,7 @@ def test_tables_weigh_worlds_and_cold_annealing_climbs_to_local_maxima(cells, mo
             assert (plain(moved) <= plain(states) + 1e-6).all()
     assert found.is_tabulated == (cells > 8)
     if found.is_tabulated:
-        listed = found.everywhere(worths)[np.ravel_multi_index(starts, found.sizes)]
+        listed = found.everywhere(reduced_costs)[np.ravel_multi_index(starts, found.sizes)]
         assert listed - listed[0] == pytest.approx(plain(starts) - plain(starts)[0])
 
 
@@ -235,7 +237,7 @@ def test_worlds_of_earlier_goals_and_queries_change_no_answer(monkeypatch):
 
 @pytest.mark.parametrize("stop", [amplia.OutOfTime, KeyboardInterrupt])
 def test_a_long_run_of_highs_can_be_stopped(stop, monkeypatch):
-    size, polls = 400, iter([None])
+    size, polls, earlier = 400, iter([None]), set(threading.enumerate())
     matrix = np.random.default_rng(0).random((4 * size, size))
     program = floating.FloatingProgram(matrix.mean(axis=0), matrix.mean(axis=0))
     program.add(matrix[::-1, 0], *np.nonzero(matrix), matrix.ravel())
@@ -248,7 +250,20 @@ def test_a_long_run_of_highs_can_be_stopped(stop, monkeypatch):
     monkeypatch.setattr(floating, "_ENTRIES_PER_CALL", 0)
     with pytest.raises(stop):
         program.solve()
+    for thread in set(threading.enumerate()) - earlier:
+        thread.join()
     assert program._highs.getModelStatus().name == "kInterrupt"
+
+
+def test_highs_keeps_the_time_limit_by_its_own_clock(monkeypatch):
+    """It may go on for seconds without calling back."""
+    matrix = np.random.default_rng(0).random((400, 100))
+    program = floating.FloatingProgram(matrix.mean(axis=0), matrix.mean(axis=0))
+    program.add(matrix[::-1, 0], *np.nonzero(matrix), matrix.ravel())
+    monkeypatch.setattr(floating, "check_time", lambda: None)
+    with pytest.raises(amplia.OutOfTime), time_limit(1e-9):
+        program.solve()
+    assert program.solve()
 
 
 def test_cliques_take_over_from_a_long_column_generation(monkeypatch):

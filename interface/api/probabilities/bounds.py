@@ -14,8 +14,8 @@ from amplia.logic.language.base import Base
 from amplia.logic.language.formula import World
 from amplia.logic.language.notation import brief, number_json, probability_text, value_text
 from amplia.probability.checker.constraints import ENDS, End
-from amplia.probability.tight.coherence.tolerance import widened
 from amplia.probability.tight.forcing import Forced, forced_antecedents, forced_by
+from amplia.probability.tight.rounding import widened
 from amplia.probability.tight.search.maximum import Maximum
 from amplia.probability.tight.search.program import (
     Interval,

@@ -42,7 +42,7 @@ class CoherentBounds(Bounds):
 
     def certificate(self, *, timeout: float | None = None) -> dict[str, Any]:
         """The evidence as a self-contained, JSON-ready dict. It has passed `amplia.check`."""
-        from amplia.probability.tight.coherence.certificates import coherent_certificate
+        from amplia.probability.tight.certificate import coherent_certificate
 
         interval = self._found if isinstance(self._found, Interval) else None
         with time_limit(timeout):
@@ -74,6 +74,6 @@ def require_possible(base: Base) -> None:
 
 
 def _certify(base: Base, conflict: list[int]) -> dict[str, Any]:
-    from amplia.probability.tight.coherence.certificates import incoherent_certificate
+    from amplia.probability.tight.certificate import incoherent_certificate
 
     return incoherent_certificate(base, conflict)

@@ -12,9 +12,9 @@ from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import FALSE, Formula, TruthTable, opposite
 from amplia.probability.checker.constraints import assessed, next_layer_goal, possibility
 from amplia.probability.tight.coherence.layers import zero_layers
-from amplia.probability.tight.coherence.tolerance import around, widened
 from amplia.probability.tight.formulas.listed import WorldColumns
 from amplia.probability.tight.formulas.reuse import Point, ReusedProgram
+from amplia.probability.tight.rounding import around, widened
 from amplia.probability.tight.search.program import Interval, Program
 
 _ALWAYS_LISTED, _MOST_LISTED, _MOST_COLUMNS = 8, 12, 3_000

@@ -2,8 +2,10 @@
 
 A coherent assessment keeps a conditional's number where its antecedent has probability 0. It is a
 list of distributions, the layers: each meets the premises whose antecedents had probability 0 in
-all layers before it. Mixing two layers gives a layer, so the order in which they are found does
-not change which premises are left in the end.
+all layers before it. Mixing two layers gives a layer, so the order in which they are found does not
+change which premises are left in the end.
+
+See Coletti and Scozzafava, "Probabilistic Logic in a Coherent Setting" (2002).
 """
 
 from collections.abc import Iterable, Sequence

@@ -5,11 +5,14 @@ from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
+
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import Formula, TruthTable, World, neg
 from amplia.logic.solving.sat import Solver
-from amplia.probability.tight.search.signs import Signs, best_columns, exact_column, signs_of
-from amplia.probability.tight.search.simplex import Simplex
+from amplia.probability.lp.program import Column, LinearProgram
+from amplia.probability.lp.simplex import pivoted
+from amplia.probability.tight.search.signs import Signs, signs_of, surplus
 
 
 class WorldColumns(NamedTuple):
@@ -71,22 +74,31 @@ class OptimalBasis(NamedTuple):
 
 
 def optimal_basis(leasts: Sequence[Fraction], signs: Signs) -> OptimalBasis:
-    """Solve the program exactly. Among equally good columns the first enters."""
-    size = len(leasts) + 1
-    simplex, entered = Simplex(size), []
-    while True:
-        # The antecedent's mass counts as a gain too, so that it is 1 even if the goal cannot hold.
-        prices = simplex.prices()
-        prices[size - 1] = prices.get(size - 1, 0) - simplex.denominator
-        if not (better := best_columns(leasts, signs, prices, simplex.denominator)):
-            break
-        entered.append(better[0])
-        column = exact_column(leasts, signs[:, better[0]])
-        simplex.columns.append(column | {size: column[size] - column[size - 1]})
-        simplex.optimise()
+    """Solve the program exactly. Among equally good columns the first enters.
+
+    The last row limits the antecedent's mass. That mass counts as a gain too, so that it is 1 even
+    if the goal cannot hold.
+    """
+    last, entered = len(leasts), list[int]()
+    surpluses = [np.array([surplus(x, sign) for sign in (0, 1, -1)], object) for x in leasts]
+
+    def best_column(prices: dict[int, int], unit: int) -> Column | None:
+        price = prices.get(last, 0)
+        gains = np.array([0, 2 * unit - price, unit - price], object)[signs[last]]
+        for row, price in prices.items():
+            if price and row < last:
+                gains += (price * surpluses[row])[signs[row]]
+        if not gains.size or gains[best := int(gains.argmax())] <= 0:
+            return None
+        entered.append(best)
+        *premises, goal = signs[:, best].tolist()
+        column = {row: -surpluses[row][sign] for row, sign in enumerate(premises) if sign}
+        return column | {last: abs(goal), last + 1: -abs(goal) - (goal > 0)}
+
+    vertex = pivoted(LinearProgram(last + 1, [], ()), more=best_column)
     return OptimalBasis(
-        sorted(entered[variable] for variable in simplex.basic if variable >= 0),
-        sorted(set(simplex.prices()) - {size - 1}),
-        {entered[variable]: mass for variable, mass in simplex.solution().items()},
-        simplex.objective - 1 if simplex.objective else None,
+        sorted(entered[j] for j in vertex.basis.columns),
+        [row for row in vertex.basis.tight if row < last],
+        {entered[j]: mass for j, mass in vertex.values.items()},
+        vertex.objective - 1 if vertex.objective else None,
     )

@@ -2,10 +2,14 @@
 
 Masses and multipliers become polynomials. Wherever the masses still meet the premises they attain
 the formula, and wherever the multipliers still bound the goal nothing exceeds it.
+
+See Gass and Saaty, "The computational algorithm for the parametric objective function" (Naval
+Research Logistics Quarterly 2, 1955), for the idea in one parameter.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +18,6 @@ from sympy.polys.rings import PolyElement, PolyRing
 from amplia.logic.deadline import check_time
 from amplia.probability.checker.polynomials import Condition, value_at
 from amplia.probability.tight.formulas.listed import OptimalBasis
-from amplia.probability.tight.formulas.minors import coprime, null_vector
 from amplia.probability.tight.search.signs import Signs
 
 
@@ -139,3 +142,31 @@ def case_text(signs: Sequence[int]) -> str:
 def surplus(least: PolyElement, sign: int) -> PolyElement:
     """[verified] - least * [antecedent]."""
     return int(sign > 0) - least * abs(sign)
+
+
+def null_vector(rows: Sequence[Sequence[PolyElement]], one: PolyElement) -> list[PolyElement]:
+    """The signed maximal minors of a matrix with one column more than rows. Its rows sum them to 0.
+
+    Laplace's expansion needs no division, and so never raises a degree.
+    """
+    minors = {0: one}  # By the set of columns, as bits.
+    for row in rows:
+        extended: dict[int, PolyElement] = {}
+        for used, minor in minors.items():
+            check_time()
+            for column, entry in enumerate(row):
+                if entry and not used >> column & 1:
+                    term = minor * entry * (-1) ** (used >> column).bit_count()
+                    extended[used | 1 << column] = extended.get(used | 1 << column, 0) + term
+        minors = {used: minor for used, minor in extended.items() if minor}
+    every = (1 << len(rows) + 1) - 1
+    return [minors.get(every ^ 1 << j, 0 * one) * (-1) ** j for j in range(len(rows) + 1)]
+
+
+def coprime(polynomials: list[PolyElement]) -> list[PolyElement]:
+    """The polynomials without their common factors."""
+    ordered = sorted(filter(None, polynomials), key=len)
+    if not ordered:
+        return polynomials
+    divisor = reduce(lambda known, next_: known if known == 1 else known.gcd(next_), ordered)
+    return [polynomial.exquo(divisor) for polynomial in polynomials]

@@ -1,7 +1,7 @@
 """The ends of a tight or coherent interval as formulas, with the evidence for them."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
@@ -18,17 +18,16 @@ from amplia.probability.checker.constraints import (
     next_layer_goal,
     numbered,
 )
-from amplia.probability.checker.polynomials import Condition, value_at
+from amplia.probability.checker.polynomials import Condition, evident_sign, factors, value_at
 from amplia.probability.checker.symbolic import Parameters, SymbolicEnd
 from amplia.probability.tight.coherence.layers import tolerating_worlds
-from amplia.probability.tight.formulas.conditions import simplified
 from amplia.probability.tight.formulas.listed import OptimalBasis, WorldColumns, optimal_basis
-from amplia.probability.tight.formulas.minors import coprime
 from amplia.probability.tight.formulas.parametric import (
     Dual,
     ParametricProgram,
     Primal,
     case_text,
+    coprime,
     polynomial_json,
 )
 
@@ -214,3 +213,29 @@ def _masses_json(masses: _Masses) -> list[Json]:
 def _nudged(value: Fraction, generator: random.Random) -> Fraction:
     step = Fraction(generator.randint(-(2**20), 2**20), 2**_NUDGE_BITS)
     return value + step * value * (1 - value)
+
+
+def simplified(required: Iterable[Condition], point: Sequence[Fraction]) -> list[Condition]:
+    """Conditions that hold at the point, and imply the required ones for symbols in (0, 1)."""
+    parts = [part for condition in required for part in _split(condition, point)]
+    kept: list[Condition] = []
+    for part in sorted(dict.fromkeys(parts), key=lambda part: len(part.polynomial)):
+        if not any(other.implies(part) for other in kept):
+            kept = [*(other for other in kept if not part.implies(other)), part]
+    return kept
+
+
+def _split(condition: Condition, point: Sequence[Fraction]) -> list[Condition]:
+    """That each factor whose sign can change keeps the sign that it has at the point."""
+    if not condition.polynomial or evident_sign(condition.polynomial) > 0:
+        return []
+    sign, found = factors(condition.polynomial)
+    parts = []
+    for factor in sorted(found, key=lambda factor: value_at(factor, point) == 0):
+        value = value_at(factor, point)
+        # A factor that is 0 there comes last, and takes the sign that makes the product positive.
+        direction = 1 if (value or sign) > 0 else -1
+        sign *= direction
+        if not evident_sign(factor):
+            parts.append(Condition(direction * factor, condition.is_strict))
+    return parts

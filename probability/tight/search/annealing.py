@@ -1,6 +1,8 @@
 """Finding worlds with a great weighted sum by simulated annealing, from many starts at once.
 
 Variables that share no conditional do not affect each other's moves, so they move together.
+
+See Kirkpatrick, Gelatt and Vecchi, "Optimization by simulated annealing" (Science 220, 1983).
 """
 
 from collections import defaultdict
@@ -55,7 +57,7 @@ class _Group(NamedTuple):
 
 
 class Annealing:
-    """The search over one set of conditionals, whose worths may change."""
+    """The search over one set of conditionals, whose reduced costs may change."""
 
     def __init__(self, tables: SignTables, generator: np.random.Generator) -> None:
         self._tables, self._generator = tables, generator
@@ -63,11 +65,15 @@ class Annealing:
         self._entries, self._starts = tables.flattened()
 
     def annealed(
-        self, worths: Floats, starts: Assignments, temperatures: Iterable[Floats]
+        self, reduced_costs: Floats, starts: Assignments, temperatures: Iterable[Floats]
     ) -> Assignments:
         """Where each start gets in one sweep over the variables for each row of temperatures."""
-        tables, states, counts = self._tables, starts.copy(), np.count_nonzero(worths, axis=1) > 0
-        values = worths.astype(np.float32).take(self._entries)
+        tables, states, counts = (
+            self._tables,
+            starts.copy(),
+            np.count_nonzero(reduced_costs, axis=1) > 0,
+        )
+        values = reduced_costs.astype(np.float32).take(self._entries)
         cells = np.repeat(self._starts[:, None], states.shape[1], axis=1)
         atoms, groups = tables.wide_atoms(range(len(states)), states), []
         for variables, size, *uses in self._groups:
@@ -87,7 +93,7 @@ class Annealing:
                 if len(wide.rows):
                     trials = [atoms, *(atoms | tables.wide_atoms(variables, x) for x in after)]
                     signs = np.array([tables.evaluated(wide.rows, x, len(heat)) for x in trials])
-                    found = worths[wide.rows[:, None], signs + 1]
+                    found = reduced_costs[wide.rows[:, None], signs + 1]
                     changes += wide.sums @ (found[1:] - found[0])
                 noise = self._generator.standard_exponential(changes.shape, np.float32)
                 changes += heat * (noise - _RELUCTANCE)

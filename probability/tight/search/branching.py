@@ -2,6 +2,9 @@
 
 Near the end of a column generation, the weights change little from one search to the next. So the
 tree is kept: a search goes on where the last one stopped, and then tries the old leaves again.
+
+See Land and Doig, "An automatic method of solving discrete programming problems" (Econometrica 28,
+1960).
 """
 
 import math
@@ -14,8 +17,8 @@ from amplia.logic.deadline import check_time
 from amplia.logic.language.formula import Formula, World
 from amplia.logic.solving.sat import Solver
 from amplia.probability.checker.branching import Leaf
+from amplia.probability.lp.floating import Checkpoint
 from amplia.probability.tight.search.clauses import ClauseTable
-from amplia.probability.tight.search.floating import Checkpoint
 from amplia.probability.tight.search.maximum import Branching
 from amplia.probability.tight.search.relaxation import Penalties, Relaxation, Shortfall
 

@@ -2,6 +2,9 @@
 
 Tseitin's encoding gives every subformula a variable, which makes each step of the simplex method
 dearer. Here a subformula gets one only where multiplying it out would take many literals.
+
+As in Plaisted and Greenbaum, "A structure-preserving clause form translation" (Journal of Symbolic
+Computation 2, 1986), a definition is given only in the direction that is used.
 """
 
 from collections.abc import Sequence

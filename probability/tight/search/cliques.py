@@ -3,6 +3,9 @@
 The variables are the masses of each clique's cells, and neighbours must agree on their separator.
 Such tables are exactly the marginals of distributions over worlds, so nothing is lost. Adding up
 the dual constraints of a world's cells cancels the separators, so the multipliers bound all worlds.
+
+See Vorob'ev, "Consistent families of measures and their extensions" (Theory of Probability and its
+Applications 7, 1962).
 """
 
 import math
@@ -17,14 +20,12 @@ from amplia.logic.language.formula import Formula, World
 from amplia.probability.checker.elimination import Gates
 from amplia.probability.checker.states import Scope
 from amplia.probability.junction import JunctionTree
-from amplia.probability.tight.search.coupling import coupled
-from amplia.probability.tight.search.floating import Indices
-from amplia.probability.tight.search.linear import LinearProgram
-from amplia.probability.tight.search.maximum import Masses, Maximum
+from amplia.probability.lp.floating import Indices
+from amplia.probability.lp.program import Column, LinearProgram
+from amplia.probability.lp.refinement import refined
+from amplia.probability.tight.search.maximum import Masses, Maximum, coupled
 from amplia.probability.tight.search.pricing import Pricing
 from amplia.probability.tight.search.problem import Problem
-from amplia.probability.tight.search.refinement import refined
-from amplia.probability.tight.search.simplex import Column
 from amplia.probability.tight.search.tables import sign_table
 
 _LEAST_CELLS_PER_ROW, _MOST_CELLS_PER_ROW = 24, 256

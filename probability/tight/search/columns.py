@@ -3,6 +3,9 @@
 A linear program over some worlds is optimal over all of them once no world has a positive reduced
 cost. HiGHS and heuristics choose the worlds, and exact arithmetic and exact pricing decide. Each
 world that exact pricing finds is new to the exact program and stays in it, so the search ends.
+
+See Jaumard, Hansen and Poggi de Aragão, "Column generation methods for probabilistic logic" (ORSA
+Journal on Computing 3, 1991).
 """
 
 import math
@@ -15,15 +18,15 @@ import numpy as np
 
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import TruthTable, World
+from amplia.probability.lp.program import Column, LinearProgram, Vertex
+from amplia.probability.lp.refinement import refined
+from amplia.probability.lp.simplex import pivoted
 from amplia.probability.tight.search.heuristics import Heuristics
-from amplia.probability.tight.search.linear import LinearProgram, Vertex
 from amplia.probability.tight.search.master import FloatingMaster
 from amplia.probability.tight.search.maximum import Maximum
 from amplia.probability.tight.search.pricing import Pricing
 from amplia.probability.tight.search.problem import Problem
-from amplia.probability.tight.search.refinement import refined
 from amplia.probability.tight.search.signs import Signs, signs_of
-from amplia.probability.tight.search.simplex import Column
 
 _FEW_ROWS = 10
 """Up to here, exact pivots and exact pricing alone are quickest."""
@@ -58,7 +61,7 @@ class ColumnGeneration:
         self.worlds = list(starts)
         while not isinstance(found, Maximum):
             self.worlds += found
-            found = self._priced(self._program(self._signs(self.worlds)).pivoted())
+            found = self._priced(pivoted(self._program(self._signs(self.worlds))))
         return found
 
     def _with_hints(self, starts: Sequence[World], found: list[World]) -> Maximum:

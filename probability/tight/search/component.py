@@ -68,7 +68,7 @@ class Component:
             known += self._support
         found = _solved(rest, goal, known)
         if found.masses and tolerating:
-            found = replace(found, masses=self._completed(found.masses, tolerating))
+            found = replace(found, near=self._completed(found.masses, tolerating))
         if not self._is_attained(found, goal):
             raise ArithmeticError("the linear program gave a result against its evidence")
         if len(found.masses) >= _MANY_ROWS:

@@ -11,8 +11,8 @@ import numpy as np
 
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import World
-from amplia.probability.tight.search.floating import TOLERANCE, FloatingProgram
-from amplia.probability.tight.search.linear import Basis
+from amplia.probability.lp.floating import TOLERANCE, FloatingProgram
+from amplia.probability.lp.program import Basis
 from amplia.probability.tight.search.problem import Problem
 from amplia.probability.tight.search.signs import Floats, Signs
 
@@ -104,17 +104,17 @@ class FloatingMaster:
         is_priced = np.abs(self._program.prices[:-2]) > TOLERANCE
         return np.flatnonzero(is_priced).tolist() if self._program.objective < 0 else []
 
-    def worths(self) -> Floats:
+    def reduced_costs(self) -> Floats:
         """What each row and the goal add to a world's reduced cost, by the signs -1, 0 and 1."""
-        worths: Floats = -self._program.prices[:-1, None] * self._entries[:, [-1, 0, 1]]
-        worths[-1, -1] += 1
-        return worths
+        reduced_costs: Floats = -self._program.prices[:-1, None] * self._entries[:, [-1, 0, 1]]
+        reduced_costs[-1, -1] += 1
+        return reduced_costs
 
     def tie_breaks(self) -> Floats:
         """The same for a price on every inequality, as a world that serves them stays useful."""
         prices = np.abs(self._program.prices[:-1]).mean() * np.append(~self._is_equality, 0)
-        worths: Floats = -prices[:, None] * self._entries[:, [-1, 0, 1]]
-        return worths
+        reduced_costs: Floats = -prices[:, None] * self._entries[:, [-1, 0, 1]]
+        return reduced_costs
 
     def support(self) -> list[World]:
         """The worlds that have mass."""

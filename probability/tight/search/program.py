@@ -2,12 +2,18 @@
 
 Components that share no variable constrain nothing in each other, as any distributions of theirs
 have a joint one. So those that the query does not touch only have to be satisfiable.
+
+The linear program is that of Nilsson, "Probabilistic logic" (Artificial Intelligence 28, 1986),
+scaled for conditionals as by Charnes and Cooper, "Programming with linear fractional functionals"
+(Naval Research Logistics Quarterly 9, 1962).
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
+
+import networkx as nx
 
 from amplia.logic.concurrency import cached
 from amplia.logic.language.base import Base, Conditional
@@ -17,7 +23,6 @@ from amplia.logic.proofs.record import Json
 from amplia.logic.solving.support import Attempt, minimal
 from amplia.probability.checker.constraints import Constraints, End, possibility
 from amplia.probability.tight.search.component import Component
-from amplia.probability.tight.search.coupling import coupled
 from amplia.probability.tight.search.maximum import Masses, Maximum
 from amplia.probability.variables import Variables
 
@@ -64,8 +69,8 @@ class Program:
         if not lower.value and not upper.value:
             return upper
         # Where a goal cannot hold, the range is a point, which any masses attain.
-        lower = replace(lower, masses=lower.masses or upper.masses)
-        upper = replace(upper, masses=upper.masses or lower.masses)
+        lower = replace(lower, near=lower.near or upper.near)
+        upper = replace(upper, near=upper.near or lower.near)
         return Interval({"lower": lower, "upper": upper})
 
     def maximum(self, goal: Conditional) -> Maximum:
@@ -84,17 +89,7 @@ class Program:
                     near.add(number)  # It will supply the proof that every maximum is 0.
                     break
         component, known = self._union(frozenset(near)), list[World]()
-
-        def maximum(goal: Conditional) -> Maximum:
-            found = component.maximum(goal, known)
-            if not found.masses or not others:
-                return found
-            total = sum(found.masses.values())
-            shares = {world: mass / total for world, mass in found.masses.items()}
-            joint = coupled((World(), masses) for masses in [shares, *others])
-            return replace(found, masses={world: p * total for world, p in joint.items()})
-
-        return maximum
+        return lambda goal: replace(component.maximum(goal, known), apart=others)
 
     def _union(self, numbers: frozenset[int]) -> Component:
         if len(numbers) == 1:
@@ -137,24 +132,12 @@ def _connected(
         for index in premises
         if base.statements[index].lower is not None
     }
-    users: dict[str, list[int]] = {}
-    for index, scope in scopes.items():
-        for variable in scope:
-            users.setdefault(variable, []).append(index)
-    numbers: dict[int, int] = {}
-    groups: list[list[int]] = []
-    group_of: dict[str, int] = {}
-    for first in scopes:
-        pending = [first]
-        if first not in numbers:
-            groups.append([])
-        while pending:
-            if (index := pending.pop()) not in numbers:
-                numbers[index] = len(groups) - 1
-                for variable in scopes[index]:
-                    group_of[variable] = len(groups) - 1
-                    pending += users.pop(variable, ())
-        groups[numbers[first]].append(first)
+    graph: nx.Graph[int | str] = nx.Graph()
+    graph.add_nodes_from(scopes)
+    graph.add_edges_from((index, name) for index, scope in scopes.items() for name in scope)
+    parts = list(nx.connected_components(graph))
+    groups = [sorted(index for index in part if isinstance(index, int)) for part in parts]
+    group_of = {name: k for k, part in enumerate(parts) for name in part if isinstance(name, str)}
     return groups, group_of
 
 

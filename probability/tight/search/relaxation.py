@@ -12,9 +12,9 @@ from scipy.sparse import csc_array
 
 from amplia.logic.language.formula import Formula, TruthTable, World
 from amplia.probability.checker.branching import ClauseBounds, Leaf
+from amplia.probability.lp.equations import solve_exactly
+from amplia.probability.lp.floating import TOLERANCE, Checkpoint, FloatingProgram, Indices
 from amplia.probability.tight.search.clauses import ClauseTable
-from amplia.probability.tight.search.equations import solve_exactly
-from amplia.probability.tight.search.floating import TOLERANCE, Checkpoint, FloatingProgram, Indices
 from amplia.probability.tight.search.signs import Floats
 
 Penalties = Sequence[tuple[Formula, int]]

@@ -1,6 +1,6 @@
 """What worlds do to conditionals, as arrays: 1 verifies, -1 falsifies, 0 does neither."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import TruthTable
-from amplia.probability.tight.search.simplex import Column
 
 Signs = NDArray[np.int8]
 Floats = NDArray[np.float64]
@@ -34,23 +33,3 @@ def signs_of(conditionals: Sequence[Conditional], table: TruthTable) -> Signs:
 def surplus(least: Fraction, sign: int) -> int:
     """[verified] - least * [antecedent] in a world, times the denominator of `least`."""
     return (sign > 0) * least.denominator - (sign != 0) * least.numerator
-
-
-def exact_column(leasts: Sequence[Fraction], signs: Signs) -> Column:
-    """A world's column. The signs are those of the constraints, and last of the goal."""
-    *premises, goal = signs.tolist()
-    column = {row: -surplus(leasts[row], sign) for row, sign in enumerate(premises) if sign}
-    return column | {len(leasts): abs(goal), len(leasts) + 1: -(goal > 0)}
-
-
-def best_columns(
-    leasts: Sequence[Fraction], signs: Signs, prices: Mapping[int, int], denominator: int
-) -> list[int]:
-    """The worlds that would raise the objective at the simplex method's prices, best first."""
-    scale = prices.get(len(leasts), 0)
-    gains = np.array([0, denominator - scale, -scale], object)[signs[-1]]
-    for row, price in prices.items():
-        if price and row < len(leasts):
-            by_sign = [price * surplus(leasts[row], sign) for sign in (0, 1, -1)]
-            gains += np.array(by_sign, object)[signs[row]]
-    return sorted(np.flatnonzero(gains > 0).tolist(), key=lambda world: -gains[world])

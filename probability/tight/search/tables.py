@@ -34,7 +34,7 @@ def sign_table(variables: Variables, conditional: Conditional, scope: Scope) -> 
 class SignTables:
     """Narrow conditionals are looked up, which is far quicker than evaluating them.
 
-    `worths` has, for each conditional, what it adds where its sign is -1, 0 and 1.
+    `reduced_costs` has, for each conditional, what it adds where its sign is -1, 0 and 1.
     """
 
     def __init__(
@@ -91,7 +91,7 @@ class SignTables:
         return signs
 
     def flattened(self) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-        """The cells of all tables as positions in `worths`, and where each row's table starts."""
+        """The cells of all tables as positions among the costs, and where each table starts."""
         starts = np.zeros(len(self.axes), np.int32)
         entries, start = [np.empty(0, np.int32)], 0
         for row, signs in self.tabulated.items():
@@ -123,7 +123,7 @@ class SignTables:
         moves = int((self.sizes[list(self._wide_spans)] - 1).sum())
         return moves * len(self._scope) <= _MOST_EVALUATED_STATES
 
-    def everywhere(self, worths: Floats) -> Floats:
+    def everywhere(self, reduced_costs: Floats) -> Floats:
         """The sum in every world, less a constant, if all is tabulated.
 
         By Möbius inversion: a table's differences from state 0 touch few cells of the whole, and
@@ -131,8 +131,8 @@ class SignTables:
         """
         total = np.zeros(self.sizes.tolist())
         for row, signs in self.tabulated.items():
-            if worths[row].any():
-                axes, table = self.axes[row], worths[row][signs + 1]
+            if reduced_costs[row].any():
+                axes, table = self.axes[row], reduced_costs[row][signs + 1]
                 for axis in range(table.ndim):
                     view = table.swapaxes(0, axis)
                     view[1:] -= view[0]
@@ -142,9 +142,9 @@ class SignTables:
             view[1:] += view[0]
         return total.ravel()
 
-    def local_maxima(self, worths: Floats, count: int) -> Assignments:
+    def local_maxima(self, reduced_costs: Floats, count: int) -> Assignments:
         """The best of the worlds that no move improves, which differ more than the very best do."""
-        sums, shape = self.everywhere(worths), self.sizes.tolist()
+        sums, shape = self.everywhere(reduced_costs), self.sizes.tolist()
         is_maximal, stride = np.ones(len(sums), np.bool_), len(sums)
         for size in shape:
             stride //= size

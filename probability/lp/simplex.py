@@ -1,17 +1,57 @@
-"""The simplex method in integers, for: maximise c.x where A.x <= (0, ..., 0, 1) and x >= 0."""
+"""The revised simplex method in integers, for programs with few rows.
+
+Pivots are free of fractions, after Edmonds, "Systems of distinct representatives and linear
+algebra" (Journal of Research of the National Bureau of Standards 71B, 1967).
+"""
 
 import random
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from fractions import Fraction
 
 from amplia.logic.deadline import check_time
+from amplia.probability.lp.program import Basis, Column, LinearProgram, Vertex
 
-Column = dict[int, int]
-"""The entries of A that are not 0, by row. The entry in row `size` is -c."""
+MoreColumns = Callable[[dict[int, int], int], Column | None]
+"""From the dual values times a denominator, and that denominator: an improving column, if any."""
+
+
+def pivoted(
+    program: LinearProgram, start: Basis | None = None, more: MoreColumns | None = None
+) -> Vertex:
+    """The optimum, by exact pivots. This always ends, but is slow for many rows.
+
+    With `more`, a program without equalities gains columns, which are numbered as they come.
+    """
+    (size, given, equalities), (first, tight) = program, start or Basis((), ())
+    # An equality is its row and a mirror image of it. The last row stays last.
+    extra, last = len(equalities), size - 1
+    mirrors = {row: last + position for position, row in enumerate(equalities)}
+    order = list(dict.fromkeys([*first, *range(len(given))]))
+    columns = [
+        {row if row < last else row + extra: entry for row, entry in column.items()}
+        | {mirrors[row]: -entry for row, entry in column.items() if row in mirrors}
+        for column in map(given.__getitem__, order)
+    ]
+    moved = [row if row < last else row + extra for row in tight]
+    simplex = Simplex(size + extra, columns[: len(first)], moved)
+    simplex.columns += columns[len(first) :]
+    simplex.optimise()
+    while more and (column := more(simplex.prices(), simplex.denominator)):
+        order.append(len(order))
+        simplex.columns.append(column)
+        simplex.optimise()
+    duals = simplex.prices()
+    prices = {row: duals.get(row, 0) - duals.get(mirrors.get(row, -1), 0) for row in range(last)}
+    return Vertex(
+        simplex.objective,
+        {order[j]: value for j, value in simplex.solution().items()},
+        {row: Fraction(price, simplex.denominator) for row, price in prices.items() if price},
+        Basis.of((order[j] for j in simplex.basic if j >= 0), duals),
+    )
 
 
 class Simplex:
-    """A basis with its inverse, in integers over one denominator (Edmonds' pivoting).
+    """A basis with its inverse, in integers over one denominator.
 
     Variable j >= 0 belongs to column j, and variable -1 - i is the slack of row i. x = 0 is always
     feasible, and the objective must be bounded.
@@ -54,13 +94,11 @@ class Simplex:
         """The dual value of each tight row, times the denominator."""
         return {row: column[-1] for row, column in self._inverse.items()}
 
-    def optimise(self, ceiling: int | None = None) -> None:
-        """Reach the optimum over the present columns, or a solution that is worth `ceiling`."""
+    def optimise(self) -> None:
+        """Reach the optimum over the present columns."""
         while True:
             # While a basic variable is negative, raising it takes the place of the objective.
             goal = next((row for row in range(self._size) if self._is_negative(row)), self._size)
-            if goal == self._size and self.objective == ceiling:
-                return
             entering = self._entering(goal)
             if entering is None:
                 if goal < self._size:

@@ -1,4 +1,8 @@
-"""HiGHS, the floating-point solver of linear programs. Its results are hints."""
+"""HiGHS, the floating-point solver of linear programs. Its results are hints.
+
+See Huangfu and Hall, "Parallelizing the dual revised simplex method" (Mathematical Programming
+Computation 10, 2018).
+"""
 
 import threading
 from collections.abc import Collection
@@ -9,10 +13,11 @@ import highspy
 import numpy as np
 from numpy.typing import NDArray
 
-from amplia.logic.deadline import check_time
-from amplia.probability.tight.search.linear import Basis
-from amplia.probability.tight.search.signs import Floats
+from amplia.logic.deadline import check_time, seconds_left
+from amplia.logic.errors import OutOfTime
+from amplia.probability.lp.program import Basis
 
+Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Checkpoint = highspy.HighsBasis
 
@@ -42,7 +47,7 @@ class FloatingProgram:
         """The dual value of each row."""
         self.values: Floats = np.empty(0)
         self.costs: Floats = np.empty(0)
-        """How fast each column would lower the objective."""
+        """The reduced costs: how fast each column would lower the objective."""
 
     def add(self, gains: Floats, columns: Indices, rows: Indices, entries: Floats) -> None:
         """Add variables that are at least 0, with their entries in order of the columns."""
@@ -50,6 +55,12 @@ class FloatingProgram:
         limits = np.zeros(count), np.full(count, np.inf)
         starts = _int32(np.searchsorted(columns, np.arange(count)))
         self._highs.addCols(count, -gains, *limits, len(rows), starts, _int32(rows), entries)
+
+    def add_row(self, entries: Floats, upper: float) -> None:
+        """Add a row, with an entry for each column and no lower limit."""
+        columns = np.flatnonzero(entries)
+        self._highs.addRow(-np.inf, upper, len(columns), _int32(columns), entries[columns])
+        self.prices = np.append(self.prices, 0.0)
 
     def remove(self, columns: Indices) -> None:
         """Remove columns, given in rising order. The later ones move up."""
@@ -96,6 +107,8 @@ class FloatingProgram:
         highs, most = self._highs, _MOST_PIVOTS_PER_ROW * len(self.prices)
         highs.setOptionValue("simplex_strategy", _DUAL_SIMPLEX if dual else _PRIMAL_SIMPLEX)
         check_time()
+        # HiGHS can go seconds without calling back, but it watches its clock, which sums all runs.
+        highs.setOptionValue("time_limit", highs.getRunTime() + seconds_left())
         if not self._runs_long:
             pivots = min(most, _ENTRIES_PER_CALL // (highs.getNumNz() + 1))
             highs.setOptionValue("simplex_iteration_limit", pivots)
@@ -104,6 +117,8 @@ class FloatingProgram:
         if self._runs_long:
             highs.setOptionValue("simplex_iteration_limit", most)
             self._run_in_thread()
+        if highs.getModelStatus() == highspy.HighsModelStatus.kTimeLimit:
+            raise OutOfTime
         if highs.getModelStatus() not in _SOLVED:
             return False
         solution = highs.getSolution()
@@ -122,13 +137,14 @@ class FloatingProgram:
         highs.cbSimplexInterrupt.subscribe(poll)
         # Helpers that HiGHS starts could deadlock on Windows when their thread ends.
         highs.setOptionValue("threads", 1)
-        with ThreadPoolExecutor(1) as pool:
-            try:
-                running = pool.submit(highs.run)
-                while not wait([running], _POLL_SECONDS).done:
-                    check_time()
-            finally:
-                abandoned.set()
+        pool = ThreadPoolExecutor(1)
+        try:
+            running = pool.submit(highs.run)
+            while not wait([running], _POLL_SECONDS).done:
+                check_time()
+        finally:
+            abandoned.set()
+            pool.shutdown(wait=False)  # An abandoned program is never used again.
         highs.cbSimplexInterrupt.unsubscribe(poll)
         highs.setOptionValue("threads", 0)
 

@@ -1,7 +1,8 @@
 """Solving a square system of integer equations exactly.
 
 Gaussian elimination with Markowitz's choice of pivots goes on while the matrix is sparse, which on
-a chain or a tree is to the end. FLINT solves the dense rest.
+a chain or a tree is to the end. FLINT solves the dense rest. See Markowitz, "The elimination form
+of the inverse and its application to linear programming" (Management Science 3, 1957).
 """
 
 import heapq
