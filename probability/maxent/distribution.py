@@ -3,6 +3,7 @@
 import math
 from typing import Literal, NamedTuple
 
+import numpy as np
 from scipy.special import expit
 
 from amplia.logic import limits
@@ -94,7 +95,7 @@ class MaxentDistribution:
         vacuous = {
             constraint.premise
             for constraint in self._model.constraints
-            if not (self._support.tables[constraint.home] & constraint.given).any()
+            if not any(map(np.any, constraint.outcomes(self._support.tables[constraint.home])))
         }
 
         def factor(index: int, statement: Statement) -> PremiseFactor:

@@ -30,15 +30,11 @@ class Family:
         """The numbers that these constraints have in the model."""
         self.sides = []
         """The verifying cells of the first constraint, its falsifying cells, and so on."""
+        numbers = self.model.tables(np.arange(self.model.size))
         for index, constraint in enumerate(self.model.constraints):
-            table, start = (
-                support.tables[constraint.home],
-                self.model.cliques[constraint.home].cells.start,
-            )
-            sides = [
-                np.flatnonzero(table & m) + start
-                for m in (constraint.verified, constraint.falsified)
-            ]
+            check_time()
+            cells = numbers[constraint.home][constraint.box]
+            sides = [cells[mask] for mask in constraint.outcomes(support.tables[constraint.home])]
             if all(map(len, sides)):
                 self.indices.append(index)
                 self.sides += sides
@@ -139,6 +135,7 @@ def iterative_scaling(start: GibbsDistribution) -> Iterator[tuple[Floats, float]
     def scale(index: int) -> float:
         greatest = 0.0
         for k in held[index]:
+            check_time()
             verified, falsified = family.sides[2 * k : 2 * k + 2]
             odds = (log_sum(logs[verified], (0,)) - log_sum(logs[falsified], (0,))).item()
             if step := max(family.targets[k] - odds, family.floors[k] - weights[k]):

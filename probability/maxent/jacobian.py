@@ -7,6 +7,7 @@ accurate for a rare antecedent as for a common one. y comes from linear messages
 GMRES is from Saad and Schultz (SIAM Journal on Scientific and Statistical Computing 7, 1986).
 """
 
+import math
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any
@@ -14,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, gmres, splu
+from scipy.sparse.linalg import LinearOperator, SuperLU, gmres, splu
 
 from amplia.logic.deadline import check_time
 from amplia.probability.maxent.family import GibbsDistribution
@@ -27,10 +28,12 @@ Solver = Callable[[Mask, float, Floats], tuple[Floats, Floats]]
 
 _SPARSE_COST = 100
 """Of an entry of the sparse system, against a cell of one column of J."""
-_SPARSE_ENTRIES = 4_000_000
-_DENSE_CONSTRAINTS, _DENSE_WORK = 3000, 300_000_000
+_SPARSE_ENTRIES, _NARROW_CELLS = 4_000_000, 2**14
+_DENSE_CONSTRAINTS, _DENSE_WORK = 1000, 300_000_000
+_MOST_WRITTEN_OUT = 3000
+"""Constraints for which J is still written out, if GMRES stalls."""
 _BATCH_CELLS = 2**22
-_KRYLOV_STEPS = 200
+_KRYLOV_STEPS, _LEAST_LOCAL_RIDGE = 200, 1e-8
 
 
 def solver_at(distribution: GibbsDistribution) -> Solver:
@@ -40,7 +43,10 @@ def solver_at(distribution: GibbsDistribution) -> Solver:
     is_writable = count <= _DENSE_CONSTRAINTS and count * model.size <= _DENSE_WORK
     if is_writable and count * model.size <= _SPARSE_COST * entries:
         return dense_solver(distribution)
-    if entries <= _SPARSE_ENTRIES:
+    if (
+        entries <= _SPARSE_ENTRIES
+        and max(math.prod(c.shape) for c in model.cliques) <= _NARROW_CELLS
+    ):
         return sparse_solver(distribution)
     if is_writable:
         return dense_solver(distribution)
@@ -66,9 +72,13 @@ def dense_solver(distribution: GibbsDistribution) -> Solver:
 
 
 def krylov_solver(distribution: GibbsDistribution) -> Solver:
-    """GMRES, which needs only products with J: for wide cliques. A singular J may stall it."""
+    """GMRES, which needs only products with J: for wide cliques. A singular J may stall it.
+
+    J without the messages is sparse, and its inverse is the preconditioner.
+    """
     features, contrasts = distribution.family.features, _contrasts(distribution)
     written_out = cache(partial(dense_solver, distribution))
+    local = contrasts @ features
 
     def times(step: Floats) -> Floats:
         return np.ravel(contrasts @ _responses(distribution, features @ step[:, None]))
@@ -77,10 +87,14 @@ def krylov_solver(distribution: GibbsDistribution) -> Solver:
         matrix = LinearOperator(
             (len(wanted),) * 2, lambda d: np.where(binding, times(d) + ridge * d, d), dtype=float
         )
-        step, failed = gmres(matrix, wanted, rtol=1e-4, restart=_KRYLOV_STEPS, maxiter=1)
+        rough = sparse.diags_array(binding.astype(float)) @ local
+        rough += sparse.diags_array(np.where(binding, max(ridge, _LEAST_LOCAL_RIDGE), 1))
+        inverse = LinearOperator(matrix.shape, _factorised(rough).solve, dtype=float)
+        found, failed = gmres(matrix @ inverse, wanted, rtol=1e-4, restart=_KRYLOV_STEPS, maxiter=1)
+        step = inverse @ found
         if not failed:
             return step, times(step)
-        if len(wanted) > _DENSE_CONSTRAINTS:
+        if len(wanted) > _MOST_WRITTEN_OUT:
             raise np.linalg.LinAlgError
         return written_out()(binding, ridge, wanted)
 
@@ -131,13 +145,17 @@ def sparse_solver(distribution: GibbsDistribution) -> Solver:
         # A hub's rows are long. Scaled down, they are the last to be pivots, and cause no fill.
         scales = sparse.diags_array(1 / np.diff(matrix.indptr))
         right = scales @ np.concatenate([np.zeros(sum(shape)), wanted])
-        try:
-            found = splu((scales @ matrix).tocsc()).solve(right)
-        except RuntimeError as error:
-            raise np.linalg.LinAlgError from error
+        found = _factorised(scales @ matrix).solve(right)
         return found[sum(shape) :], contrasts @ found[: model.size]
 
     return solve
+
+
+def _factorised(matrix: sparse.sparray) -> SuperLU:
+    try:
+        return splu(matrix.tocsc())
+    except RuntimeError as error:
+        raise np.linalg.LinAlgError from error
 
 
 def _contrasts(distribution: GibbsDistribution) -> sparse.csr_array:

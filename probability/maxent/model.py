@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from amplia.logic import limits
@@ -48,6 +49,15 @@ class CliqueConstraint(Constraint):
     home: int
     given: Mask
     then: Mask
+    box: tuple[slice, ...]
+    """A part of the clique's table outside which the antecedent is false."""
+
+    def outcomes(self, allowed: Mask) -> tuple[Mask, Mask]:
+        """The allowed cells of the box that verify it, and those that falsify it."""
+        given, then = self.given, self.then
+        if self.box:
+            given, then = (np.broadcast_to(mask, allowed.shape)[self.box] for mask in (given, then))
+        return (cases := allowed[self.box] & given) & then, cases & ~then
 
     @property
     def verified(self) -> Mask:
@@ -159,10 +169,22 @@ class Model:
         return index
 
     def _place(self, constraint: Constraint, is_point: bool, home: int) -> None:
+        check_time()
         clique = self.cliques[home]
         given, then = (self.variables.table(s, clique.scope) for s in constraint.conditional.sides)
         clique.constraints.append(len(self.constraints))
-        placed = CliqueConstraint(
-            **vars(constraint), is_point=is_point, home=home, given=given, then=then
-        )
+        # On an attribute with many values, an antecedent is often true in only a sliver of a table.
+        box = _box(given) if self._cells(clique.scope) > _LEAF_CELLS and given.any() else ()
+        placed = CliqueConstraint(*vars(constraint).values(), is_point, home, given, then, box)
         self.constraints.append(placed)
+
+
+def _box(mask: Mask) -> tuple[slice, ...]:
+    """The least box around the true cells. An axis of length 1 stands for all its states."""
+    box = [slice(None)] * mask.ndim
+    for axis in np.flatnonzero(np.array(mask.shape) > 1):
+        states = np.flatnonzero(
+            mask.any(tuple(other for other in range(mask.ndim) if other != axis))
+        )
+        box[axis] = slice(states[0], states[-1] + 1)
+    return tuple(box)

@@ -63,12 +63,10 @@ class AllowedCells:
         table, changed = self.tables[index], True
         while changed:
             changed = False
-            for constraint in map(
-                self.model.constraints.__getitem__, self.model.cliques[index].constraints
-            ):
-                verified, falsified = (
-                    (table & m).any() for m in (constraint.verified, constraint.falsified)
-                )
+            for number in self.model.cliques[index].constraints:
+                check_time()
+                constraint = self.model.constraints[number]
+                verified, falsified = (mask.any() for mask in constraint.outcomes(table))
                 if verified != falsified and (falsified or constraint.is_point):
                     table &= ~constraint.given
                     changed = True
