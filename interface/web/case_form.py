@@ -3,14 +3,21 @@
 from contextlib import suppress
 
 from amplia import InputError, KnowledgeBase, Query
+from amplia.logic.language.attributes import Numeric
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import conj
 from amplia.web.request import Request
 
 
-def fields_of(kb: KnowledgeBase) -> list[tuple[str, tuple[str, ...] | None]]:
-    """Each attribute and atom with its values; None for a number."""
-    return [*kb.attributes.items(), *((name, ("true", "false")) for name in kb.propositions)]
+def fields_of(kb: KnowledgeBase) -> list[tuple[str, tuple[str, ...] | str]]:
+    """Each attribute and atom with its values, or else with what is to be typed for it."""
+    attributes = [(name, values or _typed(kb, name)) for name, values in kb.attributes.items()]
+    return [*attributes, *((name, ("true", "false")) for name in kb.propositions)]
+
+
+def _typed(kb: KnowledgeBase, name: str) -> str:
+    attribute = kb.base.attributes[name]
+    return "YYYY-MM-DD" if isinstance(attribute, Numeric) and attribute.is_date else "a number"
 
 
 def given_of(request: Request, kb: KnowledgeBase) -> list[str]:
@@ -32,8 +39,8 @@ def _number_setting(kb: KnowledgeBase, name: str, value: str) -> str:
         if kb.vocabulary.formula(setting).formula.op == "atom":
             return setting
     raise InputError(
-        f"the field {name} takes a single number, and cannot read '{value}'; a range goes under "
-        f"Also given, with {name} >= … & {name} <= …"
+        f"the field {name} takes {_typed(kb, name)}, and cannot read '{value}'; a range goes under "
+        f"“Also given”, as {name} >= … & {name} <= …"
     )
 
 

@@ -49,9 +49,12 @@ def base_of(request: Request) -> KnowledgeBase:
 def reading_notes(request: Request) -> Iterator[Update]:
     """What the base's author should know about how it was read."""
     for note in _read(request.base, request.name, request.syntax, request.block)[1]:
-        placed = re.match(rf"{re.escape(request.name)}:(\d+)(?::\d+)?: (.*)", note, re.DOTALL)
-        line, message = (int(placed[1]), placed[2]) if placed else (None, note)
-        yield {"kind": "note", "line": line, "message": message}
+        placed = re.match(rf"{re.escape(request.name)}:(\d+):(\d+): (.*)", note, re.DOTALL)
+        if placed:
+            line, column, message = placed.groups()
+            yield {"kind": "note", "line": int(line), "column": int(column), "message": message}
+        else:
+            yield {"kind": "note", "line": None, "message": note}
 
 
 def problem(error: AmpliaError) -> Update:

@@ -35,14 +35,46 @@ FAINT = """() => {
         return Math.max(ratio, 1 / ratio) < 4.5;
     }).map(each => each.outerHTML.slice(0, 100)).slice(0, 5);
 }"""
+# Words that a line's end divides, and any ! that it parts from its name.
+BROKEN_WORDS = """() => [...document.querySelectorAll('#results :is(th, td, dt, dd, p, label)')]
+    .filter(each => each.checkVisibility() && !each.querySelector('p, select'))
+    .flatMap(each => {
+        const walker = document.createTreeWalker(each, NodeFilter.SHOW_TEXT), letters = [];
+        while (walker.nextNode()) {
+            const node = walker.currentNode, range = document.createRange();
+            for (let at = 0; at < node.length; at++) {
+                range.setStart(node, at), range.setEnd(node, at + 1);
+                letters.push([node.data[at], [...range.getClientRects()].at(-1), node]);
+            }
+        }
+        const block = node => node.parentElement.closest('dd, dt, p, td, th, .cell > *, .formula');
+        return letters.some(([letter, box, node], at) => {
+            const [next, nextBox, nextNode] = letters[at + 1] ?? [];
+            return /^[!\\p{L}_][\\p{L}_]$/u.test(letter + next) && box && nextBox
+                && block(node) === block(nextNode) && nextBox.top >= box.bottom - 2;
+        }) ? [each.innerText] : [];
+    })"""
+# Lets a test keep back the requests for a job, as a slow server would its replies.
+HOLDING = """() => {
+    const send = WebSocket.prototype.send;
+    Object.assign(window, {sent: [], received: [], held: [], holding: null});
+    const receive = ({data}) => received.push(JSON.parse(data));
+    WebSocket.prototype.send = function (text) {
+        const message = JSON.parse(text);
+        sent.push(message);
+        this.addEventListener('message', receive);
+        if (holding && message.job === holding) held.push(() => send.call(this, text));
+        else send.call(this, text);
+    };
+}"""
 
 
 class Server:
-    """`amplia serve` on a free port."""
+    """`amplia serve` on this port, or on a free one."""
 
-    def __init__(self, path=None, **options):
+    def __init__(self, path=None, port=0, **options):
         self.path = path
-        command = [*AMPLIA, "serve", *filter(None, [path]), "--port", "0", "--no-browser"]
+        command = [*AMPLIA, "serve", *filter(None, [path]), "--port", str(port), "--no-browser"]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options)
         self.address = self.process.stdout.readline().strip()
         self.port = int(re.fullmatch(r"http://127\.0\.0\.1:(\d+)/", self.address)[1])
@@ -95,6 +127,19 @@ class Workbench:
         self.base.fill(base)
         self.queries.fill(queries)
         self.settle()
+
+    def hold(self, job=None):
+        """From now on, record the jobs that are asked for, and keep back those of this name."""
+        if self.page.evaluate("!window.sent"):
+            self.page.evaluate(HOLDING)
+        self.page.evaluate("job => holding = job", job)
+
+    def release(self):
+        self.page.evaluate("holding = null, held.splice(0).forEach(send => send())")
+
+    def requests(self, job):
+        """The inputs of each such job that was asked for since `hold`."""
+        return [each["inputs"] for each in self.page.evaluate("sent") if each.get("job") == job]
 
     def open_cell(self, query, system):
         self.cell(query, system).click()

@@ -19,10 +19,10 @@ def reports():
 
 
 @pytest.fixture
-def show(context, tmp_path):
+def show(new_page, tmp_path):
     def show(html):
         (path := tmp_path / "report.html").write_text(html, encoding="utf-8")
-        page = context.new_page()
+        page = new_page()
         page.goto(path.as_uri())
         return page
 

@@ -4,14 +4,22 @@ import csv
 import io
 
 import pytest
+from browsers import until
 from cases import EXAMPLES, pigeonhole
-from driving import CUT_OFF, FAINT, Workbench, assert_agreement
+from driving import BROKEN_WORDS, CUT_OFF, FAINT, Workbench, assert_agreement
 
 import amplia
 
 expect = pytest.importorskip("playwright.sync_api").expect
 BIRDS = amplia.load(EXAMPLES / "birds.kb")
 TITLES = ["O", "P", "Z", "QC", "W", "lex", "c"]
+
+COUNT_FEWEST_YESES = """() => {
+    const count = () => document.querySelectorAll('[data-state=current] [data-verdict=yes]').length;
+    window.fewest = count();
+    new MutationObserver(() => fewest = Math.min(fewest, count()))
+        .observe(document.body, {subtree: true, childList: true, attributes: true});
+}"""
 
 
 def test_each_cell_agrees_with_its_proof_and_with_the_api(bench):
@@ -83,8 +91,24 @@ def test_an_old_answer_is_never_shown_as_current(bench):
     expect(bench.detail).to_be_hidden()
 
 
-def test_slow_work_lets_the_rest_pass_and_can_be_stopped(bench, context, server):
-    other = Workbench(context.new_page(), server.address)
+def test_an_open_reason_stays_while_it_holds(bench):
+    bench.open_cell("bird => fly", "P")
+    bench.hold("explain")
+    bench.view("Key")
+    bench.view("Answers")
+    assert bench.requests("answers") == []
+    bench.queries.fill("penguin => wings\nbird => fly")
+    bench.field("lex").uncheck()
+    bench.settle()
+    assert bench.requests("explain") == []
+    bench.field("In full").check()
+    expect(bench.page.locator("#explain")).to_have_attribute("data-state", "current")
+    expect(bench.detail.locator(".proof")).to_contain_text("bird => fly follows in system P")
+    assert [each["expand"] for each in bench.requests("explain")] == [True]
+
+
+def test_slow_work_lets_the_rest_pass_and_can_be_stopped(bench, new_page, server):
+    other = Workbench(new_page(), server.address)
     bench.upload("hard.kb", pigeonhole(13).encode())
     expect(bench.queries).to_have_value("bird => fly\n")
     bench.queries.fill("bird => fly\nhard => false")
@@ -94,12 +118,36 @@ def test_slow_work_lets_the_rest_pass_and_can_be_stopped(bench, context, server)
     other.ask("a => b", "a => b")
     expect(other.cell("a => b", "c")).to_contain_text("yes")
 
+    bench.page.bring_to_front()
     bench.button("Stop").click()
     bench.settle("Stopped")
     expect(bench.cell("hard => false", "P")).to_contain_text("unknown")
     server.wait_until_idle()
+    bench.cell("bird => fly", "P").click()
+    expect(bench.detail.locator(".reason")).to_be_visible()
+    bench.cell("hard => false", "P").click()
+    expect(bench.detail.get_by_role("heading", level=3)).to_have_text("hard => false")
+    expect(bench.detail).to_contain_text("has not been found yet")
+    expect(bench.detail.locator(".reason")).to_have_count(0)
+
+    bench.page.evaluate(COUNT_FEWEST_YESES)
+    found = bench.page.evaluate("fewest")
+    bench.page.get_by_role("tab", name="Key").click()
+    bench.page.get_by_role("tab", name="Answers").click()
+    bench.settle("Stopped")
+    bench.hold()
     bench.button("Resume").click()
     expect(bench.button("Stop")).to_be_enabled()
+    until(lambda: bench.page.evaluate("received.some(reply => reply.row)"))
+    bench.page.wait_for_timeout(100)  # Replies are gathered before they are shown.
+    assert bench.page.evaluate("fewest") == found > 0
+
+    bench.button("Stop").click()
+    bench.queries.fill("bird => fly")
+    expect(bench.page.locator("#matrix tbody tr")).to_have_count(1)
+    expect(bench.status).not_to_contain_text("Stopped")
+    bench.queries.fill("hard => false")
+    expect(bench.cell("hard => false", "P")).to_contain_text("unknown")
     bench.page.close()
     server.wait_until_idle()
 
@@ -114,6 +162,12 @@ def test_a_case(bench):
     kb = amplia.load(EXAMPLES / "library-attributes.kb")
     expected = [each.conclusion for each in kb.conclude("kind = atlas & age = 30 & !damaged")]
     assert sorted(bench.page.locator("#case button").all_inner_texts()) == sorted(expected)
+    bench.field("age").fill("10-12")
+    expect(bench.page.locator("#case")).to_contain_text(
+        "age takes a number, and cannot read '10-12'"
+    )
+    expect(bench.page.locator("#case button")).to_have_count(0)
+    bench.field("age").fill("30")
     bench.button("!lent").click()
     expect(bench.detail.locator(".reason")).to_contain_text("desk")
     assert 12 in bench.lines("lit")
@@ -124,11 +178,48 @@ def test_a_case(bench):
     expect(bench.page.locator("#case")).to_contain_text("The case is impossible")
 
 
+def test_a_tie_and_a_missing_conclusion_open_their_reasons(bench):
+    bench.example("nixon.kb")
+    bench.view("Case")
+    bench.field("Also given").fill("quaker & republican")
+    bench.button("Why not pacifist").click()
+    expect(bench.detail.locator(".reason")).to_contain_text("dove ties with hawk")
+    assert bench.lines("lit-tied") == [2, 3]
+    bench.field("Also given").fill("republican")
+    expect(bench.detail.locator(".proof")).to_contain_text("republican => pacifist does not")
+    expect(bench.detail.locator(".reason")).not_to_contain_text("ties with")
+    bench.field("Why not").fill("quakr")
+    bench.field("Why not").press("Enter")
+    expect(bench.detail).to_contain_text("the nearest is 'quaker'")
+    claim = amplia.check(bench.download("Download certificate")[1])
+    assert "republican => quakr does not follow" in str(claim)
+
+
+def test_the_results_of_a_case_stay_in_sight_of_its_fields_which_can_be_searched(bench):
+    rules = (f"sign_{number} => ill" for number in range(60))
+    bench.base.fill("\n".join(["date seen", "colour in {rosé, grey}", *rules]))
+    bench.view("Case")
+    for width, value in [(1280, "sign_59"), (1000, "sign_30"), (375, "sign_58")]:
+        bench.page.set_viewport_size({"width": width, "height": 740})
+        bench.page.get_by_role("tablist").evaluate("tabs => tabs.scrollIntoView()")
+        bench.field(value).select_option("true")
+        bench.field(value).scroll_into_view_if_needed()
+        expect(bench.page.locator("#case .gist")).to_contain_text(value)
+        expect(bench.button("ill")).to_be_in_viewport(ratio=1)
+        expect(bench.field(value)).to_be_in_viewport()
+    for sought, names in [("Sign 47", ["sign_47"]), ("nil", []), ("rose", ["colour"])]:
+        bench.field("Find a field").fill(sought)
+        expect(bench.page.locator("#fields label")).to_have_text(names)
+    bench.field("Find a field").fill("seen")
+    bench.field("seen").fill("2021-03-01")
+    expect(bench.page.locator("#case .gist")).to_contain_text("seen = 2021-03-01")
+
+
 def test_an_exercise(bench):
     bench.view("Exercise")
     steps = "1. bird => fly PREMISE\n2. bird => swim PREMISE\n3. bird => fly & swim {}"
     bench.field("Derivation").fill(steps.format("RW 1"))
-    marks = bench.page.get_by_role("table", name="Lines").locator(".badge")
+    marks = bench.page.get_by_role("table", name="Steps").locator(".badge")
     expect(marks).to_have_text(["accepted", "accepted", "refused"])
     expect(bench.page.locator("#exercise")).to_contain_text("fly does not imply fly & swim")
     assert bench.lines("error", "derivation") == [3]
@@ -169,6 +260,33 @@ def test_nothing_is_cut_off_or_faint(bench):
             bench.page.emulate_media(color_scheme=scheme)
             assert bench.page.evaluate(CUT_OFF) == []
             assert bench.page.evaluate(FAINT) == []
+    for term in ("very cautious monotony", "A;B", "Bottom", "A ~> B"):
+        expect(bench.page.get_by_role("tabpanel")).to_contain_text(term)
+
+
+def test_on_a_phone_names_stay_whole_and_numbers_of_rules_say_what_they_are(new_tab):
+    tab = new_tab()
+    tab.type(
+        base="# Prêts\nouvrage_rare & très_demandé => !prêté >= 0.9\nouvrage_rare => !reservable",
+        queries="ouvrage_rare & très_demandé => !prêté & !reservable",
+    )
+    tab.click("Ranks")
+    tab.says("rule\u00a02", "ranks")
+    tab.click("Case")
+    tab.type(given="ouvrage_rare & très_demandé")
+    tab.click("!prêté")
+    tab.says("follows in system", "proof")
+    assert "rule\u00a01" in tab.text("reason")
+    for view in ("Case", "Ranks"):
+        tab.click(view)
+        # A line's end falls at each place in turn.
+        assert not tab.run(
+            f"""Array.from({{length: 16}}, (_, step) => {{
+                document.getElementById('results').style.width = `${{320 + 6 * step}}px`;
+                document.getElementById('results').style.display = 'block';
+                return ({BROKEN_WORDS})();
+            }}).flat()"""
+        )
 
 
 def test_users_text_stays_text(bench):

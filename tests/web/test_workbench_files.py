@@ -16,14 +16,19 @@ MENU = {
 }
 
 
-def test_without_a_file_the_first_screen_has_answers_and_a_lost_server_is_named(context):
+def test_without_a_file_the_first_screen_has_answers_and_a_lost_server_is_named(new_page):
     with Server() as server:
-        bench = Workbench(context.new_page(), server.address)
+        bench = Workbench(new_page(), server.address)
         expect(bench.cell("bird => fly & wings", "P")).to_be_in_viewport()
+        expect(bench.page.locator(".caution, .problems li")).to_have_count(0)
         assert bench.download("Save") == ("birds.kb", (EXAMPLES / "birds.kb").read_text())
     bench.base.fill("a => b")
     bench.settle("The server does not answer")
     expect(bench.page.locator("#matrix")).not_to_contain_text("yes")
+    bench.page.get_by_text("Download", exact=True).click()
+    bench.button(MENU["kb"]).click()
+    expect(bench.page.get_by_role("alert")).to_contain_text("the server does not answer")
+    assert bench.download("Download the base as typed") == ("birds.kb", "a => b")
 
 
 def test_symbols_errors_and_findings(bench):
@@ -68,6 +73,67 @@ def test_a_file_that_is_ambiguous_or_no_text_is_not_guessed_at(bench):
     bench.upload("latin.kb", "café => b".encode("latin-1"))
     expect(bench.page.get_by_role("alert")).to_contain_text("not UTF-8")
     expect(bench.base).to_have_value("oak => tree\ntree => plant")
+
+
+def test_an_error_in_a_far_column_comes_into_view(bench):
+    far = "a => b\n" * 40 + " & ".join(f"name{number}" for number in range(30)) + " => & c"
+    bench.upload("far.kb", far.encode())
+    fault = bench.page.locator("#base-editor .fault")
+    expect(fault).to_be_in_viewport(ratio=1)
+    bench.base.evaluate("area => area.scrollTo(0, 0)")
+    expect(fault).not_to_be_in_viewport()
+    bench.field("Problems in the base").get_by_role("button").click()
+    expect(fault).to_be_in_viewport(ratio=1)
+
+    bench.base.fill("signature\nb, f\nconditionals\nk{\n(f|b),\n(!f|p)\n}")
+    expect(bench.field("Problems in the base")).to_contain_text("the signature lacks 'p'")
+    bench.base.evaluate("area => area.scrollTo(0, 0)")
+    expect(bench.page.locator("#base-editor .backdrop .finding .fault")).to_have_text("p")
+
+
+def test_what_is_said_of_saving_is_true(bench, server):
+    alert = bench.page.get_by_role("alert")
+    bench.base.evaluate(
+        """area => ['a => b', 'a => c', 'a => d'].forEach(async (text, turn) => {
+            while (turn--) await null;
+            area.value = text;
+            area.dispatchEvent(new Event('input'));
+            document.getElementById('save').click();
+        })"""
+    )
+    expect(alert).to_contain_text("Saved mine.kb")
+    assert server.path.read_text() == "a => d"
+    bench.base.fill("a => e")
+    expect(alert).to_be_empty()
+
+    server.path.unlink()
+    bench.button("Save").click()
+    expect(alert).to_contain_text("Not saved: mine.kb has been deleted or moved")
+    bench.button("Write it again").click()
+    expect(alert).to_contain_text("Saved mine.kb")
+    assert server.path.read_text() == "a => e"
+
+
+def test_downloads_do_not_displace_each_other_and_a_stopped_one_never_comes(bench):
+    names = []
+    bench.page.on("download", lambda download: names.append(download.suggested_filename))
+    bench.open_cell("bird => fly", "P")
+    bench.hold("download")
+    bench.button("Download certificate").click()
+    bench.button("Stop").click()
+    expect(bench.page.get_by_role("alert")).to_contain_text(
+        "Nothing was downloaded: it was stopped"
+    )
+    expect(bench.button("Resume")).to_be_hidden()
+    bench.example("nixon.kb")
+    bench.page.locator(".cell").first.click()
+    bench.button("Download certificate").click()
+    bench.hold(None)
+    bench.download("Download LaTeX")
+    with bench.page.expect_download():
+        bench.release()
+    bench.settle()
+    assert names == ["nixon-proof.tex", "nixon-certificate.json"]
 
 
 def test_a_reload_or_an_example_loses_nothing(bench, server):

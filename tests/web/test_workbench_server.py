@@ -1,13 +1,16 @@
 """The server without a browser: what it refuses, and how it ends."""
 
+import ast
 import asyncio
 import http.client
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import psutil
 import pytest
@@ -15,6 +18,8 @@ from cases import pigeonhole
 from commands import run
 from driving import Server
 
+from amplia.logic.remedies import Remedy
+from amplia.web.reading import PAGE_REMEDIES
 from amplia.web.request import QUERIES, TEXT_BYTES
 
 websocket = pytest.importorskip("tornado.websocket")
@@ -122,6 +127,61 @@ def test_bad_requests_get_their_cause(job, inputs, cause, server):
     assert cause in reply["error"]["message"]
 
 
+@pytest.mark.parametrize(
+    ("job", "inputs", "control"),
+    [
+        ("review", {"base": "a => b", "name": "a.txt"}, "Cape Town"),
+        ("review", {"base": "a => b\nb ~> c"}, "Cape Town"),
+        ("review", {"base": "a && b => c"}, "Cape Town"),
+        ("review", {"base": "signature\na\nconditionals\nk{(a|a)}\nl{(a|a)}"}, "Block"),
+        ("review", {"base": "a => b\na"}, "Case"),
+        ("review", {"base": "bird(x) => fly(x)"}, "Case"),
+        (
+            "exercise",
+            {"derivation": "not entailed: a => b\nrank 0: !a"},
+            "Premises must be in the base",
+        ),
+    ],
+    ids=range(7),
+)
+def test_messages_name_the_controls_of_the_page(job, inputs, control, server):
+    said = str(converse(server, {"job": job, "id": 1, "inputs": inputs}))
+    assert f"“{control}”" in said and "--" not in said
+
+
+def test_each_remedy_has_a_wording_whose_controls_exist(server):
+    page = re.sub(r"<[^>]*>|[↓\n]", "|", fetch(server, "/")[1].decode())
+    labels = {label.strip() for label in page.split("|")}
+    for remedy in Remedy:
+        assert set(re.findall("“(.*?)”", PAGE_REMEDIES[remedy])) <= labels
+
+
+def test_no_message_about_a_base_spells_out_an_option():
+    root = Path(__file__).parents[2]
+    for path in {*root.glob("grammar/*.py"), *root.glob("logic/**/*.py")}:
+        text = path.read_text(encoding="utf-8")
+        if " --" in text and path.name != "remedies.py":
+            nodes = list(ast.walk(ast.parse(text)))
+            docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+            said = (n.value for n in nodes if isinstance(n, ast.Constant) and n not in docstrings)
+            assert not [each for each in said if re.search(" --[a-z]", str(each))], path
+
+
+def test_a_resumed_table_leaves_out_the_rows_that_were_finished(server):
+    inputs = {"base": "a => b", "queries": "a => b\nb => a", "systems": "p", "finished_rows": [0]}
+    replies = converse(server, {"job": "answers", "id": 1, "inputs": inputs})
+    rows = [reply["row"] for reply in replies if "row" in reply]
+    assert {row["id"] for row in rows} == {1} and 'data-query="b =&gt; a"' in rows[-1]["html"]
+    assert rows[0]["pending"] and not rows[-1]["pending"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_no_worker_waits_on_its_standard_input(server):
+    """On Windows, numpy could then not be imported."""
+    server.wait_until_idle()
+    assert {os.readlink(f"/proc/{each.pid}/fd/0") for each in server.workers()} == {os.devnull}
+
+
 def test_a_malformed_message_closes_its_socket(server):
     assert converse(server, ["job"]) == []
 
@@ -155,7 +215,7 @@ def test_no_worker_outlives_the_server(ending, status):
             server.process.send_signal(signal.Signals[ending])
 
     with Server(stderr=subprocess.PIPE) as server:
-        converse(server, SLOW, end_server)
+        assert not any("error" in reply for reply in converse(server, SLOW, end_server))
         # The workers share the server's stderr, which therefore ends only when they all have.
         _, said = server.process.communicate(timeout=30)
     assert workers and server.process.returncode == status

@@ -10,15 +10,25 @@ from amplia.render.proofs.steps import Steps
 from amplia.render.proofs.trees import roots
 from amplia.render.tables import escape
 
-_NAME = re.compile(r'("[^"]*"|(?:[\w.-]|[^\x00-\x7f])+)')
+_NAME = re.compile(r'((?:![!(]*)?(?:"[^"]*"|(?:[\w.-]|[^\x00-\x7f])+))')
+_LONGEST_WHOLE_NAME = 16
+"""A longer name may be broken over lines where a narrow page has no room for it."""
 
 
 def isolated(text: str) -> str:
     """The text made safe, and such that a right-to-left name cannot reorder its neighbours."""
-    pieces = _NAME.split(printable(text))
-    return "".join(
-        escape(each) if each.isascii() else f"<bdi>{escape(each)}</bdi>" for each in pieces
-    )
+    pieces = enumerate(_NAME.split(printable(text)))
+    return "".join(_name(each) if index % 2 else escape(each) for index, each in pieces)
+
+
+def _name(negated: str) -> str:
+    """A name with any ! before it. A browser would part the two at a line's end."""
+    name = negated.lstrip("!(")
+    signs = negated.removesuffix(name)
+    html = signs + (escape(name) if name.isascii() else f"<bdi>{escape(name)}</bdi>")
+    if len(name) > _LONGEST_WHOLE_NAME:
+        return f'<span class="long">{html}</span>'
+    return f'<span class="whole">{html}</span>' if signs else html
 
 
 def _code(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from amplia.render.proofs.markup import isolated
 from amplia.render.report.views import Grid, title_of
 
-_FORMULA_COLUMNS = ("statement", "label", "world", "true atoms")
+_FORMULA_COLUMNS = ("statement", "world", "true atoms")
 
 
 def formula(text: object) -> str:
@@ -18,11 +18,17 @@ def paragraph(text: str, kind: str = "") -> str:
     return f'<p class="{kind}">{isolated(text)}</p>' if kind else f"<p>{isolated(text)}</p>"
 
 
+def _label(label: str) -> str:
+    """A rule without a label is known by its number, which alone would pass for its line's."""
+    return f"rule\u00a0{label}" if label.isascii() and label.isdigit() else isolated(label)
+
+
 def table(grid: Grid, kind: str) -> str:
     """A table of plain text."""
     header, rows = grid
     head = "".join(f'<th scope="col">{isolated(title)}</th>' for title in header)
-    setters = [formula if title in _FORMULA_COLUMNS else isolated for title in header]
+    special = {"label": _label, **dict.fromkeys(_FORMULA_COLUMNS, formula)}
+    setters = [special.get(title, isolated) for title in header]
     body = "".join(
         f"<tr>{''.join(f'<td>{s(cell)}</td>' for s, cell in zip(setters, row, strict=True))}</tr>"
         for row in rows
@@ -32,7 +38,7 @@ def table(grid: Grid, kind: str) -> str:
 
 def rule_list(rules: Iterable[tuple[str, str]]) -> str:
     """Labels and their statements, one on a line."""
-    items = (f"<dt>{isolated(label)}</dt><dd>{formula(text)}</dd>" for label, text in rules)
+    items = (f"<dt>{_label(label)}</dt><dd>{formula(text)}</dd>" for label, text in rules)
     return f'<dl class="rules">{"".join(items)}</dl>'
 
 

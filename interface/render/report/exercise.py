@@ -1,4 +1,4 @@
-"""A typed derivation, marked line by line."""
+"""A typed derivation, marked step by step."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -20,20 +20,20 @@ class MarkedLine(Protocol):
 
 
 def marking_html(lines: Sequence[MarkedLine], claim: str | None, has_base: bool) -> str:
-    """What is confirmed, or how many lines are refused; and each line's mark."""
+    """What is confirmed, or how many steps are refused; and each step's mark."""
     verdict = ""
     if claim:
         source = "" if has_base else " Its premises are those that it states."
         verdict = paragraph(f"Confirmed: {claim.rstrip('.')}.{source}", "outcome guaranteed")
     elif refused := sum(line.cause is not None for line in lines):
         verdict = paragraph(
-            f"Not confirmed: {counted(refused, 'line')} refused.", "outcome impossible"
+            f"Not confirmed: {counted(refused, 'step')} refused.", "outcome impossible"
         )
     if not lines:
         return verdict
-    head = "".join(f'<th scope="col">{title}</th>' for title in ("line", "mark", "remark"))
+    head = "".join(f'<th scope="col">{title}</th>' for title in ("step", "mark", "remark"))
     return (
-        f'{verdict}<table class="marking" aria-label="Lines"><thead><tr>{head}</tr></thead>'
+        f'{verdict}<table class="marking" aria-label="Steps"><thead><tr>{head}</tr></thead>'
         f"<tbody>{''.join(map(_row, lines))}</tbody></table>"
     )
 

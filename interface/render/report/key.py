@@ -108,7 +108,7 @@ def proof_rules() -> str:
     def entry(name: str, schema: str) -> str:
         pieces = enumerate(schema.split("`"))
         told = "".join(formula(piece) if index % 2 else piece for index, piece in pieces)
-        return f"{name}: {told}" if told else name
+        return f"{name}<br>{told}" if told else name
 
     return terms((rule, entry(*texts)) for rule, texts in _RULES.items())
 

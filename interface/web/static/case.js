@@ -44,6 +44,7 @@ follow(job, "base");
 
 const valueOf = (name) => (Object.hasOwn(state.values, name) ? state.values[name] : "");
 const isBoolean = (values) => String(values) === "true,false";
+const namedValues = (values) => (Array.isArray(values) && !isBoolean(values) ? values : []);
 /** A search does not mind letter case, accents, or spaces in place of _ and -. */
 const folded = (text) =>
   text
@@ -54,7 +55,7 @@ const folded = (text) =>
 function showFields() {
   const sought = folded(byId("filter").value);
   const matching = fields.filter(([name, values]) =>
-    [name, ...(isBoolean(values) ? [] : (values ?? []))].some((word) => folded(word).includes(sought)),
+    [name, ...namedValues(values)].some((word) => folded(word).includes(sought)),
   );
   const shown = matching.filter(([name], index) => index < MOST_FIELDS || valueOf(name));
   byId("fields").replaceChildren(...shown.map(field));
@@ -63,11 +64,13 @@ function showFields() {
   byId("more-fields").textContent = more ? `${more} more are not shown. Find them by name.` : none;
 }
 
-function field([name, values], index) {
-  // A field of the type "number" would give no value at all for a mistake such as 10-12.
+/** In place of a list of values, a field may have a hint of what is to be typed. */
+function field([name, valuesOrHint], index) {
+  const values = Array.isArray(valuesOrHint) ? valuesOrHint : null;
+  // A field of the type "number" or "date" would give no value at all for a mistake such as 10-12.
   const control = values
     ? make("select", {}, new Option("unknown", ""), ...values.map((each) => new Option(each, each)))
-    : make("input", { placeholder: "unknown", autocomplete: "off" });
+    : make("input", { placeholder: valuesOrHint, autocomplete: "off" });
   control.id = `field-${index}`;
   control.value = !values || values.includes(valueOf(name)) ? valueOf(name) : "";
   control.classList.toggle("set", control.value !== "");
@@ -88,7 +91,7 @@ function showLiterals() {
   const literals = fields.flatMap(([name, values]) =>
     isBoolean(values)
       ? [spelt(name), `!${spelt(name)}`]
-      : (values ?? []).map((value) => `${spelt(name)} = ${spelt(value)}`),
+      : namedValues(values).map((value) => `${spelt(name)} = ${spelt(value)}`),
   );
   const options = literals.slice(0, MOST_SUGGESTIONS).map((literal) => new Option(literal));
   byId("literals").replaceChildren(...options);

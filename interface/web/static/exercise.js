@@ -1,4 +1,4 @@
-// A typed derivation, marked line by line.
+// A typed derivation, marked step by step.
 
 import { byId } from "./dom.js";
 import { download } from "./downloads.js";
@@ -50,7 +50,7 @@ export function setUpExercise(derivations) {
   bind(byId("exercise-system"), "exerciseSystem", () => job.restart());
   bind(byId("against-base"), "againstBase", () => job.restart());
   const menu = byId("derivations");
-  menu.append(...Object.keys(derivations).map((name) => new Option(name)));
+  menu.append(...Object.keys(derivations).map((name) => new Option(name, name)));
   menu.onchange = () => menu.value && replaceWork({ derivation: derivations[menu.value] });
   editor.area.addEventListener("input", () => (menu.value = ""));
   onReplaced(["derivation"], () => {

@@ -47,7 +47,7 @@ const subject = (work) => (work.name ? `work on ${work.name}` : ownParts(work).j
 
 /** The message that work is in the list, and the button that restores it. */
 export const setAsideNotice = (draft, preface = "") => [
-  `${preface}Earlier work now has your ${subject(draft.work)}.`,
+  `${preface}Set aside under “Earlier work”: your ${subject(draft.work)}.`,
   button("Bring it back", () => bringBack(draft)),
 ];
 
