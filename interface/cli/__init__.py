@@ -35,7 +35,10 @@ class _CtrlC:
 
     def _press_again(self) -> None:
         time.sleep(0.01)
-        os.kill(os.getpid(), signal.SIGINT)
+        if sys.platform == "win32":  # There os.kill would end the process.
+            signal.raise_signal(signal.SIGINT)
+        else:
+            os.kill(os.getpid(), signal.SIGINT)
 
 
 def main() -> None:

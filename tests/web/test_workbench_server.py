@@ -182,6 +182,23 @@ def test_no_worker_waits_on_its_standard_input(server):
     assert {os.readlink(f"/proc/{each.pid}/fd/0") for each in server.workers()} == {os.devnull}
 
 
+def test_a_dropped_ctrl_c_is_raised_again_without_os_kill_on_windows():
+    code = """
+import os, sys, time
+from amplia.cli import _CtrlC
+sys.platform, os.kill = "win32", lambda pid, number: os._exit(number)
+class Dropping:
+    def __del__(self): raise KeyboardInterrupt
+_CtrlC().listen()
+try:
+    Dropping()
+    for _ in range(3000): time.sleep(0.01)
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "interrupted\n"
+
+
 def test_a_malformed_message_closes_its_socket(server):
     assert converse(server, ["job"]) == []
 
