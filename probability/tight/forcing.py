@@ -14,17 +14,15 @@ import networkx as nx
 
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import FALSE, Formula, atoms_of, conj, neg
-from amplia.logic.solving.support import Attempt, minimal
 from amplia.probability.checker.constraints import (
     Constraints,
     assessed,
     next_layer_goal,
     numbered,
-    possibility,
 )
 from amplia.probability.tight.coherence.layers import positive, tolerating_worlds
 from amplia.probability.tight.search.maximum import Maximum
-from amplia.probability.tight.search.program import Interval, Program
+from amplia.probability.tight.search.program import Interval, Program, forcing_premises, is_certain
 
 _MOST_TO_EXAMINE_ALL, _NEAREST_PREMISES = 24, 6
 _MOST_EXPLAINED = 3
@@ -39,16 +37,7 @@ class Forced(NamedTuple):
 
 def forced_by(base: Base, antecedent: Formula, zero: Maximum, premises: Iterable[int]) -> Forced:
     """Explain a maximum of 0, which these premises gave the antecedent."""
-
-    def suspects(maximum: Maximum, among: Iterable[int]) -> list[int]:
-        used = {constraint.premise for constraint in maximum.multipliers}
-        return [index for index in among if index in used or _is_certain(base, index)]
-
-    def attempt(kept: list[int], others: list[int]) -> Attempt:
-        maximum = Program(base, kept).maximum(possibility(antecedent))
-        return Attempt(not maximum.value, suspects(maximum, kept))
-
-    return Forced(antecedent, minimal(suspects(zero, premises), attempt))
+    return Forced(antecedent, forcing_premises(base, antecedent, zero, premises))
 
 
 def forced_antecedents(base: Base, query: Conditional, interval: Interval) -> list[Forced]:
@@ -60,7 +49,7 @@ def forced_antecedents(base: Base, query: Conditional, interval: Interval) -> li
     worlds = (world for maximum in interval.maxima.values() for world in maximum.near)
     if len(positive(base, examined, worlds)) == len(examined):
         return []
-    scope = examined.union(index for index in linked if _is_certain(base, index))
+    scope = examined.union(index for index in linked if is_certain(base, index))
     return _first_forced(base, tuple(sorted(scope)), frozenset(examined))
 
 
@@ -81,7 +70,7 @@ def _forced(base: Base, scope: Sequence[int], examined: Container[int]) -> Itera
     conditionals = {index: base.statements[index].conditional for index in left}
     # `A => false` says in so many words that A is impossible.
     doubtful = [i for i in left if i in examined and conditionals[i].consequent is not FALSE]
-    left = sorted({*left, *(index for index in scope if _is_certain(base, index))})
+    left = sorted({*left, *(index for index in scope if is_certain(base, index))})
     program = Program(base, left)
     while doubtful:
         maximum = program.maximum(next_layer_goal(base, doubtful, FALSE))
@@ -91,10 +80,6 @@ def _forced(base: Base, scope: Sequence[int], examined: Container[int]) -> Itera
             return
         reached = set(positive(base, doubtful, maximum.masses))
         doubtful = [index for index in doubtful if index not in reached]
-
-
-def _is_certain(base: Base, index: int) -> bool:
-    return bool(Constraints.of(base, [index]).certain)
 
 
 def _linked(base: Base, query: Conditional) -> list[int]:

@@ -1,9 +1,66 @@
-"""Point values that were rounded, as intervals."""
+"""Numbers that were rounded: finding those that cannot add up to 1, and widening point values."""
 
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from typing import NamedTuple
 
+import numpy as np
+
+from amplia.logic.deadline import check_time
 from amplia.logic.language.base import Base, Statement
+from amplia.logic.language.formula import Formula
+from amplia.probability.checker.states import Scope
+from amplia.probability.variables import Variables
+
+_MOST_CELLS = 2**16
+_MOST_ROUNDING = Fraction(1, 20)
+
+
+class WrongSum(NamedTuple):
+    """Premises with one antecedent, whose numbers leave it no probability.
+
+    Either their consequents exclude each other and their lower limits add up to more than 1, or
+    they cover all cases and their upper limits add up to less.
+    """
+
+    premises: list[int]
+    total: Fraction
+    tolerance: Fraction | None
+    """One such as 0.0005 that mends the sum, if these are point values that may be rounded."""
+
+
+def wrong_sums(base: Base, premises: Iterable[int], variables: Variables) -> Iterator[WrongSum]:
+    """Those among premises whose consequents have the same variables."""
+    rows: dict[tuple[Formula, Scope], list[tuple[int, Fraction, Fraction]]] = {}
+    for index in premises:
+        check_time()
+        statement = base.statements[index]
+        if not statement.strict and statement.lower is not None and statement.upper is not None:
+            antecedent, consequent = statement.conditional.sides
+            row = rows.setdefault((antecedent, variables.scope(consequent)), [])
+            row.append((index, statement.lower, statement.upper))
+    for (_, scope), row in rows.items():
+        indices, lowers, uppers = zip(*row, strict=True)
+        least, most = sum(lowers), sum(uppers)
+        if not row[1:] or least <= 1 <= most or math.prod(variables.shape(scope)) > _MOST_CELLS:
+            continue
+        check_time()
+        consequents = (base.statements[index].conditional.consequent for index in indices)
+        true = sum(variables.table(each, scope).astype(int) for each in consequents)
+        if np.max(true) <= 1 if least > 1 else np.min(true) >= 1:
+            total, movable = (least, sum(map(bool, lowers))) if least > 1 else (most, len(row))
+            tolerance = _rounding(abs(total - 1) / movable) if lowers == uppers else None
+            yield WrongSum(list(indices), total, tolerance)
+
+
+def _rounding(error: Fraction) -> Fraction | None:
+    """Half a unit of the last decimal place whose rounding explains the error."""
+    half = _MOST_ROUNDING
+    while half / 10 >= error:
+        half /= 10
+    return half if half >= error else None
 
 
 def around(value: Fraction, tolerance: Fraction) -> tuple[Fraction, Fraction]:

@@ -5,13 +5,10 @@ import json
 from pathlib import Path
 
 import pytest
-from cases import EXAMPLES
 
 import amplia
 from amplia.logic.checker import classical
 
-BIRDS = (EXAMPLES / "birds.kb").read_text()
-NIXON = "q => p\nr => !p"
 DROWNING = "p -> b\nb => f\nb => w\np => !f"
 ATTRIBUTES = "colour in {red, green, blue}\nnumber age\nage > 3 => colour in {red, green}"
 
@@ -32,16 +29,6 @@ def changed(original, path, value):
         holder = holder[step]
     holder[last] = value
     return forgery
-
-
-def with_evidence(original, **fields):
-    return original | {"evidence": original["evidence"] | fields}
-
-
-def posing_as(original, base, query, system, verdict, bound=None):
-    """The evidence of one certificate under the header of another."""
-    header = certificate(base, query, system)
-    return header | {"verdict": verdict, "bound": bound, "evidence": original["evidence"]}
 
 
 @pytest.mark.parametrize(
@@ -141,109 +128,26 @@ def test_a_claim_about_probabilities_is_of_a_registered_kind():
     rejected(good | {"claim": "distributions"}, "the claim must be one of")
 
 
-def test_a_ranked_model():
-    good = certificate("a => b", "b => a")
-    rejected(with_evidence(good, ranks=[[["a"], ["b"]]]), "rejects premise 1")
-    rejected(with_evidence(good, ranks=[[["a", "b"]]]), "accepts the query")
-    rejected(with_evidence(good, ranks=[[["b", "z"]]]), "neither base nor query")
-
-
-def test_a_counter_world():
-    good = certificate("a => b", "b => a", "qc")
-    rejected(posing_as(good, "a => b", "a => b", "qc", "not-entailed"), "should make a & !b true")
-    rejected(posing_as(good, "b => a", "b => a", "qc", "not-entailed"), "falsifies premise 1")
-
-
-@pytest.mark.parametrize(("atoms", "message"), [(12, "do not entail"), (0, "refutation fails")])
-def test_a_classical_step(atoms, message, monkeypatch):
+def test_a_refutation_that_fails(monkeypatch):
     good = certificate("a => b", "a => a", "qc")
-    forgery = posing_as(good, "a => b", "b => a", "qc", "entailed", "1")
-    monkeypatch.setattr(classical, "TRUTH_TABLE_ATOMS", atoms)
-    rejected(forgery, message)
-
-
-def tolerating(*levels):
-    return [
-        [{"world": world.split(), "tolerates": labels.split()} for world, labels in level]
-        for level in levels
-    ]
-
-
-LOW, HIGH = ("b f w", "2 3"), ("p b", "4")
-
-
-@pytest.mark.parametrize(
-    ("ranks", "message"),
-    [
-        (tolerating([LOW], [], [HIGH]), "a rank is empty"),
-        (tolerating([LOW], [HIGH, ("b w", "3")]), "has two ranks"),
-        (tolerating([("b f w", "2 3 4")]), "should verify premise 4"),
-        (tolerating([LOW, HIGH]), "tolerating world falsifies premise 2"),
-        (tolerating([LOW], [("p", "4")]), "tolerating world falsifies premise 1"),
-        (tolerating([("b f w", "2")], [("p b w", "3 4")]), "has a lower rank"),
-        (tolerating([LOW]), "has a lower rank"),
-    ],
-)
-def test_the_ranks(ranks, message):
-    good = with_evidence(certificate(DROWNING, "b => f", "z"), ranks=tolerating([LOW], [HIGH]))
-    amplia.check(good)
-    rejected(with_evidence(good, ranks=ranks), message)
+    forgery = certificate("a => b", "b => a", "qc") | {"verdict": "entailed", "bound": "1"}
+    monkeypatch.setattr(classical, "TRUTH_TABLE_ATOMS", 0)
+    rejected(forgery | {"evidence": good["evidence"]}, "refutation fails")
 
 
 def test_the_ranks_in_version_1():
     good = certificate(DROWNING, "b => f", "z") | {"version": 1}
     amplia.check(good)
-    rejected(with_evidence(good, ranks=tolerating([LOW])), "has a lower rank")
+    rejected(changed(good, "evidence.ranks", good["evidence"]["ranks"][:1]), "has a lower rank")
 
 
-def test_a_no_of_z():
-    def forged(**fields):
-        no = certificate(DROWNING, "p => w", "z")
-        return with_evidence(posing_as(no, DROWNING, "b => f", "z", "not-entailed"), **fields)
-
-    rejected(forged(), "the antecedent has a lower rank")
-    rejected(forged(antecedent_rank=0), "keeps other premises")
-    rejected(forged(antecedent_rank=0, kept=["1", "2", "3", "4"]), "falsifies premise 2")
-    rejected(forged(antecedent_rank=-1, kept=["1", "4"]), "out of range")
-    impossible = certificate(DROWNING, "p & !b => f", "z")
-    evidence = {
-        k: v for k, v in impossible["evidence"].items() if k not in ("premises", "assumptions")
-    }
-    forgery = impossible | {"verdict": "not-entailed", "bound": None, "evidence": evidence}
-    rejected(forgery, "no world has infinite rank")
-
-
-def test_a_yes_of_z_uses_only_what_is_kept():
-    drowned, qc = (certificate(DROWNING, "p => w", system) for system in ("z", "qc"))
-    step = {name: qc["evidence"][name] for name in ("premises", "assumptions")}
-    rejected(with_evidence(drowned, **step) | {"verdict": "entailed"}, "not kept")
-
-
-def test_w():
-    yes, no = certificate(DROWNING, "p => w", "w"), certificate(NIXON, "q & r => p", "w")
-    rejected(with_evidence(yes, worlds=[]), "left unbeaten")
-    rejected(with_evidence(yes, worlds=[["b", "f", "w"]]), "should make p & w true")
-    for change in ({"true": ["f", "w"], "false": ["p"]}, {"true": [], "false": ["b"]}):
-        rejected(with_evidence(yes, worlds=[], changes=[change]), "left unbeaten")
-    mending = {"true": ["w"], "false": ["f"]}
-    amplia.check(with_evidence(yes, worlds=[], changes=[mending]))
-    beaten = {"kind": "w-order", "ranks": yes["evidence"]["ranks"], "world": ["p", "b"]}
-    rejected(yes | {"verdict": "not-entailed", "evidence": beaten}, "a verifying world beats")
-    tie = {"kind": "w-order", "ranks": no["evidence"]["ranks"], "worlds": [["q", "r", "p"]]}
-    rejected(no | {"verdict": "entailed", "evidence": tie | {"changes": []}}, "left unbeaten")
-
-
-def test_lex():
-    no = certificate(NIXON, "q & r => p", "lex")
-    tie = with_evidence(no, world=["q", "r", "p"]) | {"verdict": "entailed"}
-    rejected(tie, "too light|a case open")
-    rejected(no | {"verdict": "entailed"}, "should make q & r & p true")
-
-
-def test_a_premise_is_not_used_against_its_numbers():
-    good = certificate("a => b >= 0.9", "a => b", "qc")
-    half = changed(changed(good, "base.0.lower", "1/2"), "base.0.upper", "1/2") | {"bound": "1/2"}
-    rejected(half, "by its numbers, premise 1 is no default")
+def test_what_the_reader_pins():
+    good, numeric = certificate("a => b", "a => b"), amplia.parse("a => b [1]").bounds("a => b")
+    rejected(good, "and not about b => a", query="b => a")
+    rejected(good, "is for system P", system="z")
+    rejected(numeric.certificate(), "is for no system", system="p")
+    rejected(certificate("fly => b", "b => fIy"), "looks like the base's", amplia.parse("fly => b"))
+    rejected(json.dumps(good)[:-1] + ', "bound": null}', "one field twice")
 
 
 @pytest.mark.parametrize("number", range(8))

@@ -17,9 +17,10 @@ from amplia.logic.checker.fields import scaled
 from amplia.logic.concurrency import cached
 from amplia.logic.deadline import check_time
 from amplia.logic.language.base import Base, Conditional, Statement
-from amplia.logic.language.formula import TRUE, Formula, TruthTable, World, atoms_of
+from amplia.logic.language.formula import TRUE, Formula, TruthTable, World, atoms_of, neg
 from amplia.logic.solving.encoding import Encoding
 from amplia.probability.checker.constraints import Constraints, possibility
+from amplia.probability.tight.rounding import wrong_sums
 from amplia.probability.tight.search.columns import ColumnGeneration, OutOfRounds
 from amplia.probability.tight.search.maximum import Masses, Maximum
 from amplia.probability.tight.search.problem import Problem
@@ -46,6 +47,7 @@ class Component:
         rules = [index for index in premises if not base.statements[index].declares]
         strict = Constraints.of(base, rules).certain if len(rules) < len(premises) else certain
         sides = [side for index in premises for side in base.statements[index].conditional.sides]
+        self._base, self._premises = base, premises
         self._atoms = frozenset(atoms_of(sides))
         self.problem = Problem(variables, variables.scope(*sides), uncertain, certain, strict)
         self._support: list[World] = []
@@ -62,6 +64,8 @@ class Component:
         return self.feasibility if goal == possibility(TRUE) else self._search(goal, known)
 
     def _search(self, goal: Conditional, known: list[World]) -> Maximum:
+        if len(self.problem.rows) >= _LEAST_ROWS_FOR_CLIQUES and self._clashing:
+            return _solved(self._clashing, goal, [])
         rest, tolerating = self._reduced(goal.antecedent)
         # A distribution from an earlier query saves the search for a first one.
         if not known and len(rest.rows) >= _MANY_ROWS:
@@ -74,6 +78,31 @@ class Component:
         if len(found.masses) >= _MANY_ROWS:
             self._support = [world & self._atoms for world in found.masses]
         return found
+
+    @cached
+    def _clashing(self) -> Problem | None:
+        """A few constraints that no distribution meets, if a wrong sum leads to any.
+
+        A wrong sum rules its antecedent out. A constraint that can then no longer be verified must
+        not be falsified either, which may rule out more. This is far quicker than the program.
+        """
+        problem, statements = self.problem, self._base.statements
+        sums = wrong_sums(self._base, self._premises, problem.variables)
+        if not (blamed := {index for each in sums for index in each.premises}):
+            return None
+        encoding = Encoding(Base(tuple(Statement("", c.conditional) for c in problem.uncertain)))
+        solver, live = encoding.solver, list(range(len(problem.uncertain)))
+        solver.require(problem.certain)
+        solver.require(neg(statements[index].conditional.antecedent) for index in blamed)
+        while solver.solve():
+            verified = {position for _, met in encoding.tolerated(live, []) for position in met}
+            unverified = (position for position in live if position not in verified)
+            if not (dead := [k for k in unverified if solver.solve([encoding.falsifying[k]])]):
+                return None
+            blamed.update(problem.uncertain[position].premise for position in dead)
+            solver.require(problem.uncertain[position].conditional.material for position in dead)
+            live = sorted(verified)
+        return replace(problem, uncertain=[c for c in problem.uncertain if c.premise in blamed])
 
     def _reduced(self, antecedent: Formula) -> tuple[Problem, list[_Tolerating]]:
         """The problem without what can be set aside. Queries often repeat the latest antecedent."""

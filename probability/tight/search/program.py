@@ -8,7 +8,7 @@ scaled for conditionals as by Charnes and Cooper, "Programming with linear fract
 (Naval Research Logistics Quarterly 9, 1962).
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
@@ -17,7 +17,7 @@ import networkx as nx
 
 from amplia.logic.concurrency import cached
 from amplia.logic.language.base import Base, Conditional
-from amplia.logic.language.formula import TRUE, World
+from amplia.logic.language.formula import TRUE, Formula, World
 from amplia.logic.language.notation import fraction_text
 from amplia.logic.proofs.record import Json
 from amplia.logic.solving.support import Attempt, minimal
@@ -55,10 +55,9 @@ class Program:
     def __init__(self, base: Base, premises: Sequence[int]) -> None:
         self.base = base
         self.premises = premises
-        self.constraints = Constraints.of(base, premises)
-        self._variables = Variables(Base(tuple(base.statements[index] for index in premises)))
-        self._groups, self._group_of = _connected(base, premises, self._variables)
-        self._components = [Component(base, group, self._variables) for group in self._groups]
+        self.variables = Variables(Base(tuple(base.statements[index] for index in premises)))
+        self._groups, self._group_of = _connected(base, premises, self.variables)
+        self._components = [Component(base, group, self.variables) for group in self._groups]
         self._unions: dict[frozenset[int], Component] = {}
 
     def interval(self, query: Conditional) -> Interval | Maximum:
@@ -79,17 +78,20 @@ class Program:
 
     def _maximiser(self, query: Conditional) -> Callable[[Conditional], Maximum]:
         """For goals with no other variables than the query's."""
-        scope = self._variables.scope(*query.sides)
-        near = {self._group_of[variable] for variable in scope if variable in self._group_of}
-        others: list[Masses] = []
+        near, apart = self._split(query)
+        component, known = self._union(near), list[World]()
+        return lambda goal: replace(component.maximum(goal, known), apart=apart)
+
+    def _split(self, query: Conditional) -> tuple[frozenset[int], list[Masses]]:
+        """The numbers of the components that decide the query, and distributions for the others."""
+        scope, apart = self.variables.scope(*query.sides), list[Masses]()
+        near = frozenset(self._group_of[name] for name in scope if name in self._group_of)
         for number, other in enumerate(self._components):
             if number not in near:
-                others.append(other.feasibility.masses)
-                if not others[-1]:
-                    near.add(number)  # It will supply the proof that every maximum is 0.
-                    break
-        component, known = self._union(frozenset(near)), list[World]()
-        return lambda goal: replace(component.maximum(goal, known), apart=others)
+                if not other.feasibility.value:  # It will supply the proof that every maximum is 0.
+                    return near | {number}, []
+                apart.append(other.feasibility.near)
+        return near, apart
 
     def _union(self, numbers: frozenset[int]) -> Component:
         if len(numbers) == 1:
@@ -97,7 +99,7 @@ class Program:
         if (union := self._unions.get(numbers)) is None:
             premises = {index for number in numbers for index in self._groups[number]}
             ordered = [index for index in self.premises if index in premises]
-            union = Component(self.base, ordered, self._variables)
+            union = Component(self.base, ordered, self.variables)
             earlier = self._unions if len(self._unions) < _KEPT_UNIONS else {}
             self._unions = earlier | {numbers: union}
         return union
@@ -110,17 +112,30 @@ class Program:
     @cached
     def conflict(self) -> list[int]:
         """A minimal set of premises that no distribution meets, given that none meets all."""
+        return forcing_premises(self.base, TRUE, self.feasibility, self.premises)
 
-        def attempt(premises: list[int], others: list[int]) -> Attempt:
-            program = Program(self.base, premises)
-            return Attempt(not program.feasibility.value, program._suspects())
 
-        return minimal(self._suspects(), attempt)
+def forcing_premises(
+    base: Base, formula: Formula, zero: Maximum, premises: Iterable[int]
+) -> list[int]:
+    """A minimal set that gives the formula probability 0, as `zero` shows these premises to do."""
 
-    def _suspects(self) -> list[int]:
-        """The premises on which the proof of infeasibility may rest."""
-        used = {constraint.premise for constraint in self.feasibility.multipliers}
-        return [i for i in self.premises if i in used or Constraints.of(self.base, [i]).certain]
+    def suspects(maximum: Maximum, among: Iterable[int]) -> list[int]:
+        used = {constraint.premise for constraint in maximum.multipliers}
+        return [index for index in among if index in used or is_certain(base, index)]
+
+    def attempt(kept: list[int], others: list[int]) -> Attempt:
+        program, goal = Program(base, kept), possibility(formula)
+        maximum, (near, _) = program.maximum(goal), program._split(goal)
+        linked = sorted(index for number in near for index in program._groups[number])
+        return Attempt(not maximum.value, suspects(maximum, linked))
+
+    return minimal(attempt(suspects(zero, premises), []).premises, attempt)
+
+
+def is_certain(base: Base, index: int) -> bool:
+    """Whether the premise rules worlds out."""
+    return bool(Constraints.of(base, [index]).certain)
 
 
 def _connected(
