@@ -4,6 +4,10 @@ BIN = $(VENV)/bin
 FOLDERS := $(shell find examples interface logic grammar probability -type d -not -name __pycache__)
 # Editors and type checkers can follow a strict editable install, which links each file.
 INSTALL = $(BIN)/pip install -q --disable-pip-version-check --config-settings editable_mode=strict -e
+# The tests that hold the checkers to their guards, the quickest first.
+FORGERIES = tests/kernel/test_written_certificates.py tests/stored tests/kernel/test_trusted_parts.py \
+	$(wildcard tests/*/test_*forgeries.py tests/*/test_*_certificates.py) \
+	tests/tight/test_tight_branching.py tests/kernel/test_own_evidence.py
 
 .PHONY: demo serve test sweeps guards lowest lint types names
 
@@ -20,7 +24,7 @@ sweeps: $(VENV)/has-test
 	$(BIN)/pytest -q -n 2 -m slow
 
 guards: $(VENV)/has-test
-	PYTHONPATH=tests $(BIN)/pytest -q -p guards -k '(forg or certificate or rules) and not damage'
+	PYTHONPATH=tests $(BIN)/pytest -q -p guards -k 'not damage' $(FORGERIES)
 
 lowest:
 	$(PYTHON) -m venv build/lowest

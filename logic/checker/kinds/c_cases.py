@@ -181,7 +181,7 @@ class PickSpace:
 
 
 def _copy(pick: int, name: str) -> Formula:
-    return atom(f"{pick + 1}:{name}")
+    return atom(f"{pick}:{name}")
 
 
 def _rival(verdict: Verdict, entry: dict[str, Any], picks: Sequence[int]) -> Rival:

@@ -51,7 +51,7 @@ def confirm(verdict: Verdict, evidence: object) -> None:
     # The order sees only what a world falsifies, so one world of each such kind is enough.
     kinds = dict(zip(map(tuple, falsified_in(verdict.base, worlds)), worlds, strict=True))
     changes = records(entry["changes"], "true false", "changes")
-    most = max(limits.W_WORLDS, limits.CASE_TERMS // (1 + len(verdict.conditionals)))
+    most = max(limits.W_WORLDS, limits.CASE_TERMS // max(1, len(verdict.conditionals)))
     TooLarge.unless(max(len(kinds), len(changes)) <= most, "W's evidence has too many worlds")
     beaten = list(map(order.beaten_by, kinds.values()))
     beaten += [order.improved_by(document.setting(change), query) for change in changes]
