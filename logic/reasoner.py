@@ -6,7 +6,7 @@ from importlib import import_module
 from amplia.logic.checker.table import SYSTEMS
 from amplia.logic.concurrency import cached
 from amplia.logic.language.base import Base, Conditional
-from amplia.logic.language.formula import FALSE, TRUE, World
+from amplia.logic.language.formula import FALSE, TRUE, Formula, World
 from amplia.logic.solving.ranked_base import RankedBase
 from amplia.logic.solving.support import Support, minimal
 from amplia.logic.systems import System, WorldOrder
@@ -33,6 +33,25 @@ class Reasoner(RankedBase):
     def system(self, name: str) -> System:
         """The named system over this base. Call its methods inside `working`."""
         return system_class(name)(self)
+
+    def excludes(self, case: Formula, system: str) -> bool:
+        """Whether the named system takes the case to be impossible."""
+        with self.working():
+            return self.system(system).excluder().entails(Conditional(case, FALSE))
+
+    def exclusion(self, case: Formula, system: str) -> list[str]:
+        """The labels of premises for which it does."""
+        query = Conditional(case, FALSE)
+        with self.working():
+            excluder = self.system(system).excluder()
+            if SYSTEMS[excluder.name].promise:
+                return self.base.labels(excluder.support(query).premises)
+            return self.base.labels(minimal(*excluder.sufficiency(query)))
+
+    @cached
+    def has_clashes(self) -> bool:
+        """Whether some default has infinite rank."""
+        return not all(self.base.statements[index].strict for index in self.partition.infinite)
 
     def exception(self, query: Conditional, system: str) -> World | None:
         """A most normal world that falsifies the query, in a system that ranks worlds."""

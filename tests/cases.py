@@ -32,10 +32,11 @@ class Case:
         self.random, self.atoms = random.Random(seed), atoms
         self.size = self.count_worlds()
         self.everywhere = (1 << self.size) - 1
-        self.premises, self.lowers, lines = [], [], []
+        self.premises, self.written, self.lowers, lines = [], [], [], []
         for _ in range(premises):
             text, pair = self.conditional()
             lower = self.random.choice(LOWERS)
+            self.written.append(pair)
             if self.random.random() < strict:
                 text, pair, lower = text.replace("=>", "->"), (pair[0] & ~pair[1], 0), Fraction(1)
             elif lower is not None:
@@ -88,6 +89,38 @@ class CellCase(Case):
         mask = self.random.getrandbits(self.size)
         mask |= self.random.getrandbits(self.size) * self.random.randrange(2)
         return self.spelled(mask), mask
+
+
+class NestedCase(Case):
+    """Rules between literals, of which many are exceptions to earlier ones."""
+
+    def __init__(self, seed, atoms=6, premises=9):
+        self.earlier = []
+        super().__init__(seed, atoms, premises, strict=0.08)
+
+    def literal(self):
+        return self.formula(0)
+
+    def joined(self, literals):
+        mask = self.everywhere
+        for _, own in literals:
+            mask &= own
+        return " & ".join(text for text, _ in literals) or "true", mask
+
+    def conditional(self):
+        condition, result = [self.literal()], self.literal()
+        if self.earlier and self.random.random() < 0.6:
+            general, (text, mask) = self.random.choice(self.earlier)
+            condition += general * self.random.choice([0, 1, 1])
+            result = f"!{text}".replace("!!", ""), self.everywhere ^ mask
+        self.earlier.append((condition, result))
+        text, mask = self.joined(condition)
+        return f"{text} => {result[0]}", (mask, result[1])
+
+    def instance(self):
+        """A case to which a few of the rules apply."""
+        rules = self.random.sample(self.earlier, self.random.randint(1, 3))
+        return self.joined([literal for condition, _ in rules for literal in condition])
 
 
 def consistent_cases(seeds, **shape):

@@ -1,7 +1,7 @@
 """What every use of a base starts from: its statements, its names and its solvers."""
 
 import warnings
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from amplia.grammar.bases import Reading
 from amplia.grammar.queries import Query
@@ -11,6 +11,8 @@ from amplia.logic.errors import AmpliaWarning, InputError, Place
 from amplia.logic.language.formula import Formula
 from amplia.logic.reasoner import Reasoner
 from amplia.logic.remedies import Remedy
+from amplia.logic.systems.o import SystemO
+from amplia.logic.systems.qc import QuasiClassical
 
 _MOST_REASONERS = 16
 
@@ -34,6 +36,16 @@ class BaseCore:
         base = self.base.covering(*formulas)
         return self.reasoner if base is self.base else self._covering(base)
 
+    def reasoner_asked(self, query: Query) -> Reasoner:
+        """The same for a query, unless its verdict turns on a syntax that was left open."""
+        if "~>" in query.text and self._cape_town_arrow and self._syntax_decides(query):
+            raise InputError(
+                "the base is ambiguous: => is a default in the .kb language, and strict for the "
+                f"Cape Town tools, whose ~> the query has; {Remedy.CHOOSE_SYNTAX}",
+                self._cape_town_arrow,
+            )
+        return self.reasoner_for(*query.conditional.sides)
+
     def require_numbers(self) -> None:
         """Refuse to answer from a base whose numbers a table has yet to supply."""
         if statement := self._unfilled:
@@ -45,12 +57,6 @@ class BaseCore:
     def query(self, query: str | Query) -> Query:
         """Read a query in the base's names. An unknown atom gives a warning."""
         query = self.vocabulary.query(query)
-        if "~>" in query.text and self._cape_town_arrow and self._syntax_decides(query):
-            raise InputError(
-                "the base is ambiguous: => is a default in the .kb language, and strict for the "
-                f"Cape Town tools, whose ~> the query has; {Remedy.CHOOSE_SYNTAX}",
-                self._cape_town_arrow,
-            )
         for note in query.notes:
             warnings.warn(note, AmpliaWarning, stacklevel=3)
         return query
@@ -61,5 +67,5 @@ class BaseCore:
 
     def _syntax_decides(self, query: Query) -> bool:
         """Read as strict, the base gives QC's verdict. Every system lies between O and QC."""
-        asked = query.conditional
-        return self.reasoner.entails(asked, "qc") and not self.reasoner.entails(asked, "o")
+        entails = partial(self.reasoner.entails, query.conditional)
+        return entails(QuasiClassical.name) and not entails(SystemO.name)

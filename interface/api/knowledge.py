@@ -1,27 +1,28 @@
 """A knowledge base, as users hold it."""
 
 from collections.abc import Iterable
-from contextlib import suppress
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, Any, cast
 
 from amplia.api.bases import building, converting
 from amplia.api.core import BaseCore
 from amplia.api.probabilities.maxent import MaxentFactors, maxent_factors, maxent_value
+from amplia.api.result import view_of
 from amplia.api.verdicts.answer import Answer
-from amplia.api.verdicts.answers import Answers
-from amplia.grammar.bases import SYNTAXES
-from amplia.grammar.printers import statement_text, write_kb
+from amplia.api.verdicts.answers import AnswerBatch, Answers, ClosureBatch
+from amplia.grammar.printers import write_kb
 from amplia.grammar.queries import Query
-from amplia.logic.checker.table import DEFAULT_SYSTEMS, system_name, system_names
+from amplia.logic.checker.table import (
+    CASE_SYSTEM,
+    DEFAULT_SYSTEMS,
+    QUERY_SYSTEM,
+    system_name,
+    system_names,
+)
 from amplia.logic.concurrency import cached
 from amplia.logic.deadline import time_limit
-from amplia.logic.errors import OutOfTime
 from amplia.logic.language.attributes import Categorical
-from amplia.logic.language.base import Reading as StatementReading
 from amplia.logic.language.base import Statement
 from amplia.logic.language.comparisons import comparison_of
-from amplia.logic.reasons.closure import closure
-from amplia.render.tables import counted, escape, html_table
 
 if TYPE_CHECKING:
     from amplia.api.bases.findings import Findings
@@ -32,11 +33,9 @@ if TYPE_CHECKING:
     from amplia.api.probabilities.bounds import Bounds, Tolerance
     from amplia.api.probabilities.rows import RowBounds
     from amplia.api.proofs.preservation import Preservation
-    from amplia.api.verdicts.case_conclusions import CaseConclusions
+    from amplia.api.verdicts.case_tables import CaseConclusions
     from amplia.api.verdicts.conclusions import Conclusions
     from amplia.files.table import TableSource
-
-_MOST_LABELS_SHOWN = 5
 
 
 class KnowledgeBase(BaseCore):
@@ -75,7 +74,9 @@ class KnowledgeBase(BaseCore):
         """The atoms that compare no attribute."""
         return tuple(name for name in self.atoms if not comparison_of(name))
 
-    def ask(self, query: str | Query, system: str = "p", *, timeout: float | None = None) -> Answer:
+    def ask(
+        self, query: str | Query, system: str = QUERY_SYSTEM, *, timeout: float | None = None
+    ) -> Answer:
         """Whether the query follows in a system: o, p, z, qc, w, lex or c.
 
         The bound and the proof are computed when they are read. With a `timeout` in seconds, the
@@ -83,8 +84,8 @@ class KnowledgeBase(BaseCore):
         """
         query, system = self.query(query), system_name(system)
         with time_limit(timeout):
-            reasoner = self.reasoner_for(*query.conditional.sides)
-            return Answer.decide(reasoner, query, system, with_bound=timeout is not None)
+            answer = Answer.decide(self.reasoner_asked(query), query, system)
+            return answer if timeout is None else answer.settled()
 
     def ask_all(
         self,
@@ -99,21 +100,13 @@ class KnowledgeBase(BaseCore):
 
         If `timeout` seconds pass or Ctrl-C is pressed, the verdicts not yet found are "unknown".
         """
-        listed = [queries] if isinstance(queries, str | Query) else queries
         extras = [name for name, is_wanted in [("tight", tight), ("maxent", maxent)] if is_wanted]
-        answers = Answers.unknown(list(map(self.query, listed)), system_names(systems), extras)
-        try:
-            with time_limit(timeout):
-                answers.settle(self)
-                answers.add_numbers(self)
-        except (OutOfTime, KeyboardInterrupt) as error:
-            answers.stopped_by = error
-        return answers
+        return AnswerBatch(self, queries, system_names(systems), extras).run(timeout)
 
     def conclude(
         self,
         given: object,
-        system: str = "w",
+        system: str = CASE_SYSTEM,
         *,
         about: str | None = None,
         maxent: bool = False,
@@ -128,16 +121,15 @@ class KnowledgeBase(BaseCore):
     def conclude_cases(
         self,
         data: "TableSource",
-        system: str = "w",
+        system: str = CASE_SYSTEM,
         *,
         maxent: bool = False,
         timeout: float | None = None,
     ) -> "CaseConclusions":
         """The same for each row of a CSV file or a DataFrame."""
-        from amplia.api.verdicts.case_conclusions import conclude_cases
+        from amplia.api.verdicts.case_tables import TableBatch
 
-        with time_limit(timeout):
-            return conclude_cases(self, data, system, maxent)
+        return cast("CaseConclusions", TableBatch(self, data, system, None, maxent).finish(timeout))
 
     def lint(self, *, timeout: float | None = None) -> "Findings":
         """Rules that are repeated, redundant, inapplicable or in conflict, and likely slips."""
@@ -164,9 +156,10 @@ class KnowledgeBase(BaseCore):
         """One self-contained HTML page with the answers, their reasons, numbers and proofs."""
         from amplia.api.verdicts.report import Report
 
-        report = Report(self, queries, systems, title)
-        with suppress(OutOfTime), time_limit(timeout):
-            report.compute(patient=timeout is not None)
+        report = Report(self, queries, systems, title, patient=timeout is not None)
+        report.run(timeout)
+        if isinstance(report.stopped_by, KeyboardInterrupt):
+            raise report.stopped_by
         return report.html()
 
     def bounds(
@@ -200,11 +193,10 @@ class KnowledgeBase(BaseCore):
         timeout: float | None = None,
     ) -> "RowBounds":
         """Each row of a table, with the coherent interval that its numbers give the query."""
-        from amplia.api.probabilities.rows import bounds_by_row
+        from amplia.api.probabilities.rows import RowBatch
 
-        query = self.query(query)
-        with time_limit(timeout):
-            return bounds_by_row(self, query, rows, response, percent, tolerance, coherent)
+        batch = RowBatch(self, self.query(query), rows, response, percent, tolerance, coherent)
+        return batch.finish(timeout)
 
     def preserves(self, query: str | Query, *, timeout: float | None = None) -> "Preservation":
         """Whether the query is always at least as probable as the least probable default."""
@@ -215,7 +207,12 @@ class KnowledgeBase(BaseCore):
             return Preservation(self, query)
 
     def classify(
-        self, data: "TableSource", target: str, system: str = "w", *, timeout: float | None = None
+        self,
+        data: "TableSource",
+        target: str,
+        system: str = CASE_SYSTEM,
+        *,
+        timeout: float | None = None,
     ) -> "Predictions":
         """For each row the value of `target` that follows, as the table spells it, or None."""
         from amplia.api.data.classification import classify
@@ -301,16 +298,9 @@ class KnowledgeBase(BaseCore):
             s.label: rank_of.get(index) for index, s in enumerate(self.reasoner.base.statements)
         }
 
-    def closure(self, system: str = "p", *, timeout: float | None = None) -> Answers:
+    def closure(self, system: str = QUERY_SYSTEM, *, timeout: float | None = None) -> Answers:
         """Everything that a system infers between conjunctions of literals that share no atom."""
-        with time_limit(timeout):
-            return Answers(self.inferences(system))
-
-    def inferences(self, system: str) -> Iterable[Answer]:
-        """The answers of `closure`, one at a time."""
-        name = system_name(system)
-        for conditional in closure(self.reasoner_for(), name):
-            yield Answer.decide(self.reasoner, Query.of(conditional), name, with_bound=True)
+        return Answers(ClosureBatch(self, [system_name(system)]).finish(timeout))
 
     def convert(self, to: str = "kb") -> str:
         """The base as text in the syntax kb, cl, klm or tweety, if that keeps its meaning."""
@@ -319,22 +309,7 @@ class KnowledgeBase(BaseCore):
     @property
     def summary(self) -> str:
         """Which syntax was read, and what it held."""
-        rules = [statement for statement in self.statements if not statement.declares]
-        readings = {
-            reading: [s.label for s in rules if s.reading == reading]
-            for reading in get_args(StatementReading)
-        }
-        contraries, others = readings["contrary"], readings["no default"]
-        defaults = counted(len(readings["default"]) + len(contraries), "default")
-        if contraries:
-            defaults += f" (read as the contrary of what is written: {_some(contraries)})"
-        parts = [f"{SYNTAXES[self.syntax]} syntax", defaults]
-        parts.append(counted(len(readings["strict"]), "strict statement"))
-        if self.base.attributes:
-            parts.append(counted(len(self.base.attributes), "attribute"))
-        if others:
-            parts.append(f"{len(others):,} with numbers but no default ({_some(others)})")
-        return ", ".join(parts)
+        return str(self._view.summary())
 
     def __str__(self) -> str:
         return write_kb(self.base)
@@ -343,8 +318,11 @@ class KnowledgeBase(BaseCore):
         return f"<KnowledgeBase: {self.summary}>"
 
     def _repr_html_(self) -> str:
-        rows = [[statement.label, statement_text(statement)] for statement in self.statements]
-        return f"<p>{escape(self.summary)}</p>{html_table(['label', 'statement'], rows)}"
+        return str(self._view.html())
+
+    @property
+    def _view(self) -> Any:
+        return view_of("knowledge:BaseView", self)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, KnowledgeBase) and self.base == other.base
@@ -355,8 +333,3 @@ class KnowledgeBase(BaseCore):
     def __reduce__(self) -> tuple[object, ...]:
         # The solver cannot be copied or sent to a worker; a copy builds its own.
         return KnowledgeBase, (self.reading._replace(notes=[]),)
-
-
-def _some(labels: list[str]) -> str:
-    shown, rest = ", ".join(labels[:_MOST_LABELS_SHOWN]), len(labels) - _MOST_LABELS_SHOWN
-    return f"{shown} and {rest:,} more" if rest > 0 else shown

@@ -10,6 +10,11 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+def view_of(name: str, shown: object) -> Any:
+    """The view `module:Class` in `amplia.render.views`, which is imported only now."""
+    return resolve_name(f"amplia.render.views.{name}")(shown)
+
+
 class Result:
     """Something that was found. It prints as text, and displays as HTML in Jupyter.
 
@@ -17,11 +22,10 @@ class Result:
     """
 
     _view_name: ClassVar[str]
-    """`module:Class` in `amplia.render.views`, which is imported when the result is first shown."""
 
     @property
     def _view(self) -> Any:
-        return resolve_name(f"amplia.render.views.{self._view_name}")(self)
+        return view_of(self._view_name, self)
 
     def __setattr__(self, name: str, value: object) -> None:
         if name in vars(self) or hasattr(type(self), name):
@@ -30,6 +34,15 @@ class Result:
 
     def __delattr__(self, name: str) -> None:
         raise FrozenInstanceError(f"a result does not change, so '{name}' cannot be deleted")
+
+    def json(self) -> Any:
+        """What `--json` prints, ready for `json.dumps`.
+
+        >>> import amplia
+        >>> amplia.parse("bird => fly").maxent_factors().json()[0]["role"]
+        'no number'
+        """
+        return self._view.json()
 
     def __repr__(self) -> str:
         return str(self._view.text())
@@ -50,15 +63,6 @@ class TableResult(Result):
         [('p', '9/10')]
         """
         return list(self._view.records())
-
-    def json(self) -> Any:
-        """What `--json` prints, ready for `json.dumps`.
-
-        >>> import amplia
-        >>> amplia.parse("bird => fly").maxent_factors().json()[0]["role"]
-        'no number'
-        """
-        return self._view.json()
 
     def csv(self) -> str:
         """The records as CSV text, in which no cell runs as a spreadsheet's formula.

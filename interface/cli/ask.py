@@ -1,34 +1,36 @@
 """`amplia ask`."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from amplia.api.probabilities.maxent import MaxentFactors
-from amplia.api.verdicts.answers import Answers
-from amplia.cli.batches import print_answers, then_deliver
-from amplia.cli.loading import BaseSource, gather_queries, takes_base
+from amplia.api.verdicts.answer import Answer
+from amplia.api.verdicts.answers import AnswerBatch
+from amplia.cli.batches import run_batch
+from amplia.cli.formats import Formats
+from amplia.cli.loading import BaseSource, gather_queries, grouped_options
 from amplia.cli.options import (
-    AnswersCsv,
     Factors,
-    Json,
     Maxent,
     QueryFile,
     QueryTexts,
     Systems,
     Timeout,
 )
-from amplia.cli.terminal import progress
-from amplia.files.output import check_output
 from amplia.files.text import read_text, source_name
-from amplia.logic.checker.table import DEFAULT_SYSTEMS, system_names
-from amplia.logic.errors import InputError, printable
-from amplia.render.tables import text_table
+from amplia.logic.checker.table import DEFAULT_SYSTEMS, SYSTEMS, system_names
+from amplia.logic.errors import InputError
+from amplia.logic.reasoner import system_class
+
+if TYPE_CHECKING:
+    from amplia.api.verdicts.estimates import FeasibleEstimate
 
 
-@takes_base
+@grouped_options
 def ask(
     base: BaseSource,
+    formats: Formats,
     texts: QueryTexts = None,
     queries: QueryFile = None,
     system: Systems = None,
@@ -49,8 +51,6 @@ def ask(
     calibration: Annotated[
         str | None, typer.Option(metavar="FILE", help="Estimate with this calibration.")
     ] = None,
-    as_json: Json = False,
-    csv: AnswersCsv = None,
     timeout: Timeout = None,
 ) -> None:
     """Say whether each query follows in each system, with its bound and premises.
@@ -59,50 +59,28 @@ def ask(
     Example:
       amplia ask examples/birds.kb 'bird => fly & wings' --system p,z
     """
-    check_output(csv, base.path, queries, calibration)
-    systems = system_names(system or DEFAULT_SYSTEMS)
-    corrections = None
+    formats.check(base.path, queries, calibration)
+    systems, estimator = system_names(system or DEFAULT_SYSTEMS), None
     if estimate or (score, entropy, calibration) != (None, None, None):
-        from amplia.probability.calibration import Calibration, default_calibration
-
-        if "z" not in systems:
-            raise InputError("estimates correct the bounds of Z; add z to --system")
-        corrections = default_calibration()
-        if calibration is not None:
-            corrections = Calibration.from_json(read_text(calibration), source_name(calibration))
-        corrections.table(score := (score or "spir").lower(), entropy)
+        estimator = _estimator(systems, (score or "spir").lower(), entropy, calibration)
     asked = gather_queries(texts, queries, base.path, timeout)
-    wanted = {"tight": tight, "estimate": corrections, "maxent": maxent or factors}
-    extras = [name for name, is_wanted in wanted.items() if is_wanted]
-    answers = Answers.unknown(asked, systems, extras)
-
-    fitted: MaxentFactors | None = None
-
-    def deliver() -> None:
-        shared = {"factors": fitted.records()} if fitted else {}
-        print_answers(answers, lambda: _text(answers, fitted), as_json, csv, shared)
-
-    with then_deliver(timeout, deliver):
-        kb = base.open()
-        answers[:] = Answers.unknown(list(map(kb.query, asked)), systems, extras)
-        with progress("Answering", 2 * len(answers)) as advance:
-            answers.settle(kb, advance)
-            answers.add_numbers(kb, advance)
-        fitted = kb.maxent_factors() if factors else None
-        if corrections and score:
-            for answer in answers:
-                answer.estimate(score, entropy, corrections)
+    extras = [*["tight"] * tight, *["maxent"] * (maxent or factors)]
+    batch = AnswerBatch(base.open, asked, systems, extras, estimator)
+    run_batch(batch, "Answering", timeout, formats.give, factors)
 
 
-def _text(answers: Answers, fitted: MaxentFactors | None) -> str:
-    parts = [repr(answers), *([str(fitted)] if fitted else [])]
-    if ignored := next((answer.tight.ignored for answer in answers if answer.tight), None):
-        parts.append(
-            printable(f"Without a number, these constrain no interval: {', '.join(ignored)}")
+def _estimator(
+    systems: list[str], score: str, entropy: float | None, path: str | None
+) -> Callable[[Answer], "FeasibleEstimate | None"]:
+    from amplia.probability.calibration import Calibration, default_calibration
+
+    name = next(name for name in SYSTEMS if system_class(name).is_calibrated)
+    if name not in systems:
+        raise InputError(
+            f"estimates correct the bounds of {SYSTEMS[name].title}; add {name} to --system"
         )
-    for group in answers.by_query():
-        tight = group[0].tight
-        if tight and any(answer.tight_status in ("possible", "impossible") for answer in group):
-            heading = f"{tight.query} has its least probability in this distribution:"
-            parts.append(f"{printable(heading)}\n{text_table(*tight.distribution_table('lower'))}")
-    return "\n\n".join(parts)
+    corrections = default_calibration()
+    if path is not None:
+        corrections = Calibration.from_json(read_text(path), source_name(path))
+    corrections.table(score, entropy)
+    return lambda answer: answer.estimate(score, entropy, corrections)

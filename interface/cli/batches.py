@@ -1,32 +1,58 @@
-"""Giving out results that a time limit or Ctrl-C may have cut short."""
+"""Running a batch at the terminal, and giving out what a time limit or Ctrl-C has left of it."""
 
+import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import typer
 
-from amplia.api.verdicts.answers import Answers
-from amplia.cli.terminal import alarm, note, print_json
+from amplia.cli.terminal import alarm, note, progress
 from amplia.files.output import write_whole
 from amplia.logic.errors import OutOfTime
+
+if TYPE_CHECKING:
+    from amplia.api.probabilities.maxent import MaxentFactors
+    from amplia.api.runner import Activity, Batch
+
+Found = TypeVar("Found")
 
 _OUT_OF_TIME, _INTERRUPTED = 3, 130
 
 
-@contextmanager
-def then_deliver(timeout: float | None, deliver: Callable[[], None]) -> Iterator[None]:
-    """Work under the time limit. Then deliver what there is, and exit if the work was stopped."""
-    try:
-        with alarm(timeout):
+def run_batch(
+    batch: "Batch[Found | None]",
+    description: str,
+    timeout: float | None,
+    give: "Callable[[Found, MaxentFactors | None], None]",
+    with_factors: bool = False,
+) -> None:
+    """Work under the time limit. Then give out what there is, and exit if the work was stopped."""
+    factors, done = None, 0
+
+    def watch(activity: "Activity") -> None:
+        nonlocal done
+        advance(activity.done - done, activity.total)
+        done = activity.done
+
+    @contextmanager
+    def limit(seconds: float | None) -> Iterator[None]:
+        from amplia.api.probabilities.maxent import maxent_factors
+
+        nonlocal factors
+        with alarm(seconds):
             yield
-    except (OutOfTime, KeyboardInterrupt) as error:
-        deliver()
-        is_late = isinstance(error, OutOfTime)
+            factors = maxent_factors(batch.fitted) if with_factors else None
+
+    with progress(description, None) as advance:
+        found = batch.run(timeout, watch, limit)
+    if found is not None:
+        give(found, factors)
+    if batch.stopped_by:
+        is_late = isinstance(batch.stopped_by, OutOfTime)
         cause = "the time limit ran out" if is_late else "interrupted"
         note(f"stopped: {cause}; the rest is unknown")
-        raise typer.Exit(_OUT_OF_TIME if is_late else _INTERRUPTED) from None
-    deliver()
+        raise typer.Exit(_OUT_OF_TIME if is_late else _INTERRUPTED)
 
 
 def write_out(text: str, output: str | None) -> None:
@@ -34,21 +60,6 @@ def write_out(text: str, output: str | None) -> None:
     write_whole("-" if output is None else output, text)
 
 
-def print_answers(
-    answers: Answers,
-    text: Callable[[], str],
-    as_json: bool,
-    csv: str | None,
-    shared: dict[str, Any] | None = None,
-) -> None:
-    """Print answers as JSON, CSV or text, and write the CSV file if one is asked for.
-
-    In JSON, each answer also gets the `shared` fields.
-    """
-    if csv is not None:
-        write_out(answers.csv(), csv)
-    if csv != "-":
-        if as_json:
-            print_json([answer.to_dict() | (shared or {}) for answer in answers])
-        else:
-            print(text())
+def save_certificate(certificate: dict[str, Any], path: str) -> None:
+    """Write a certificate on one line."""
+    write_out(json.dumps(certificate, separators=(",", ":")) + "\n", path)

@@ -1,35 +1,37 @@
 """`amplia bounds`."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from amplia.api.core import BaseCore
-from amplia.api.probabilities.maxent import MaxentFactors, maxent_estimate, maxent_factors
-from amplia.cli.batches import then_deliver, write_out
-from amplia.cli.intervals import (
+from amplia.api.probabilities.maxent import MaxentFactors
+from amplia.cli.batches import run_batch, save_certificate
+from amplia.cli.formats import Formats
+from amplia.cli.loading import BaseSource, gather_queries, grouped_options
+from amplia.cli.options import (
     CertificateFile,
-    QueryRange,
-    ranges_csv,
-    ranges_text,
-    save_certificate,
+    Factors,
+    Maxent,
+    QueryFile,
+    QueryTexts,
+    Timeout,
 )
-from amplia.cli.loading import BaseSource, gather_queries, takes_base
-from amplia.cli.options import AnswersCsv, Factors, Json, Maxent, QueryFile, QueryTexts, Timeout
-from amplia.cli.terminal import alarm, note, print_json, progress
+from amplia.cli.terminal import note
 from amplia.files.output import check_output
-from amplia.grammar.queries import Query
-from amplia.logic.errors import InputError, Unsatisfiable
+from amplia.logic.errors import InputError
 from amplia.logic.limits import SYMBOLIC_PREMISES
 from amplia.render.tables import text_table
 
 if TYPE_CHECKING:
+    from amplia.api.probabilities.ranges import Ranges
     from amplia.api.probabilities.rows import RowBounds
 
 
-@takes_base
+@grouped_options
 def bounds(
     base: BaseSource,
+    formats: Formats,
     texts: QueryTexts = None,
     queries: QueryFile = None,
     coherent: Annotated[
@@ -66,8 +68,6 @@ def bounds(
         bool, typer.Option("--percent", help="With --rows, the table has percentages.")
     ] = False,
     certificate: CertificateFile = None,
-    as_json: Json = False,
-    csv: AnswersCsv = None,
     timeout: Timeout = None,
 ) -> None:
     """Give the exact range of a query's probability.
@@ -81,9 +81,9 @@ def bounds(
       amplia bounds examples/ponens.kb 'true => q' --rows examples/ponens.csv \\
         --response conclusion --percent
     """
-    for output in (certificate, csv):
-        check_output(output, base.path, queries, rows)
-    if certificate is not None and certificate == csv:
+    formats.check(base.path, queries, rows)
+    check_output(certificate, base.path, queries, rows)
+    if certificate is not None and certificate == formats.csv:
         raise InputError("--certificate and --csv need different files")
     if rows == "-" and rows in (base.path, queries):
         raise InputError("standard input can hold only one of the base, the queries and the rows")
@@ -96,102 +96,39 @@ def bounds(
                 "--rows gives no formulas, distributions, estimates or certificate; "
                 "for those, write one row's numbers into the base"
             )
-        with alarm(timeout):
-            kb = base.open()
-            table = _by_row(kb, asked[0], rows, response, percent, tolerance, coherent is not False)
-        _print_rows(table, as_json, csv)
+        from amplia.api.probabilities.rows import RowBatch
+
+        is_coherent = coherent is not False
+        table = RowBatch(base.open, asked[0], rows, response, percent, tolerance, is_coherent)
+        run_batch(table, "Bounding", timeout, lambda found, _: _give_rows(found, formats))
         return
     if response is not None or percent:
         raise InputError("--response and --percent describe a table; give it with --rows")
 
-    ranges = [QueryRange(query, symbolic, distributions) for query in asked]
-    is_batch = queries is not None or len(asked) > 1
-    fitted: list[MaxentFactors] = []
+    from amplia.api.probabilities.ranges import RangeBatch
 
-    def deliver() -> None:
-        if certificate == "-":
-            for sentence in ranges[0].to_dict()["notes"]:
-                note(f"note: {sentence}")
-        if csv is not None:
-            write_out(ranges_csv(ranges), csv)
-        if "-" in (certificate, csv):
+    wanted = {"symbolic": symbolic, "distributions": distributions, "maxent": maxent or factors}
+    extras = [name for name, is_wanted in wanted.items() if is_wanted]
+    extras += ["list"] * (queries is not None or len(asked) > 1)
+    keep = None if certificate is None else partial(save_certificate, path=certificate)
+
+    def give(found: "Ranges", fitted: MaxentFactors | None) -> None:
+        if batch.stopped_by and "list" not in extras:
+            return  # What a batch has found is worth having. One query gives all or nothing.
+        if certificate != "-":
+            formats.give(found, fitted)
             return
-        if as_json:
-            more = {"factors": fitted[0].records()} if fitted else {}
-            results = [each.to_dict() | more for each in ranges]
-            print_json(results if is_batch else results[0])
-        else:
-            print("\n\n".join([ranges_text(ranges), *map(str, fitted)]))
+        for sentence in found[0].bounds.notes if found[0].bounds else ():
+            note(f"note: {sentence}")
+        if formats.csv is not None:
+            found.to_csv(formats.csv)
 
-    # What a batch has found is worth having when time runs out. One query gives all or nothing.
-    with then_deliver(timeout, deliver) if is_batch else alarm(timeout):
-        kb = base.open()
-        widened = _settle(kb, ranges, bool(coherent), tolerance, certificate)
-        for each in ranges if maxent or factors else ():
-            each.estimate = maxent_estimate(widened, each.query)
-        if factors:
-            fitted.append(maxent_factors(widened))
-    if not is_batch:
-        deliver()
+    batch = RangeBatch(base.open, asked, bool(coherent), tolerance, extras, keep)
+    run_batch(batch, "Bounding", timeout, give, factors)
 
 
-def _settle(
-    kb: BaseCore, ranges: list[QueryRange], coherent: bool, tolerance: str, certificate: str | None
-) -> BaseCore:
-    """Find each range. Give the base with its point values widened."""
-    from amplia.api.probabilities.bounds import read_tolerance
-    from amplia.api.probabilities.coherent import bounds_of
-    from amplia.probability.tight.rounding import widened
-
-    wider = widened(kb.base, read_tolerance(tolerance))
-    for each in ranges:
-        each.query = kb.vocabulary.query(each.query)
-    if ranges[0].wants_formulas:
-        from amplia.probability.checker.symbolic import Parameters
-
-        Parameters(wider)  # A base that is too large is refused before any work.
-    with progress("Bounding", len(ranges) if len(ranges) > 1 else None) as advance:
-        for each in ranges:
-            try:
-                found = bounds_of(kb, each.query, coherent, tolerance)
-            except Unsatisfiable as error:
-                if certificate is not None:
-                    save_certificate(error.certificate(), certificate)
-                raise
-            if each.wants_formulas and found.lower is not None:
-                each.formulas = found.symbolic()
-            if certificate is not None:
-                save_certificate((each.formulas or found).certificate(), certificate)
-            each.bounds = found
-            advance(1)
-    return kb if wider is kb.base else BaseCore(kb.reading._replace(base=wider))
-
-
-def _by_row(
-    kb: BaseCore,
-    query: Query,
-    path: str,
-    response: str | None,
-    percent: bool,
-    tolerance: str,
-    coherent: bool,
-) -> "RowBounds":
-    from amplia.api.probabilities.ratings import Ratings
-    from amplia.api.probabilities.rows import RowBounds
-
-    query = kb.vocabulary.query(query)
-    ratings = Ratings(kb.base, path, response, percent)
-    with progress("Bounding", len(ratings.table)) as advance:
-        return RowBounds(kb.base, query, ratings, tolerance, coherent, advance)
-
-
-def _print_rows(table: "RowBounds", as_json: bool, csv: str | None) -> None:
-    if csv is not None:
-        write_out(table.csv(), csv)
-    if csv == "-":
-        for line in text_table([], table.summary_rows()).split("\n"):
+def _give_rows(table: "RowBounds", formats: Formats) -> None:
+    formats.give(table)
+    if formats.csv == "-":
+        for line in text_table([], table._view.summary().rows).split("\n"):
             note(line)
-    elif as_json:
-        print_json(table.to_dict())
-    else:
-        print(table)

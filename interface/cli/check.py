@@ -7,7 +7,7 @@ import typer
 
 from amplia.api.proofs import checking
 from amplia.cli.batches import write_out
-from amplia.cli.loading import BaseSource, takes_base
+from amplia.cli.loading import BaseSource, grouped_options
 from amplia.cli.options import Json, Output, Timeout
 from amplia.cli.prove import LATEX_STYLES, Arrow, Fragment, chosen_format
 from amplia.cli.terminal import alarm, print_json
@@ -20,7 +20,7 @@ from amplia.logic.errors import CheckError, InputError, printable
 from amplia.logic.language.notation import KB
 
 
-@takes_base
+@grouped_options
 def check(
     file: Annotated[
         str, typer.Argument(metavar="FILE", help="A certificate or a derivation; - for stdin.")

@@ -5,13 +5,13 @@ from typing import Annotated
 import typer
 
 from amplia.cli.batches import write_out
-from amplia.cli.loading import BaseSource, takes_base
+from amplia.cli.loading import BaseSource, grouped_options
 from amplia.cli.options import Output, Timeout
 from amplia.cli.terminal import alarm
 from amplia.files.output import check_output
 
 
-@takes_base
+@grouped_options
 def convert(
     base: BaseSource,
     to: Annotated[str, typer.Option(metavar="SYNTAX", help="kb, cl, klm or tweety.")] = "kb",

@@ -22,7 +22,7 @@ class ProgressDisplay:
     @contextmanager
     def task(
         self, description: str, total: int | None, is_fallback: bool = False
-    ) -> Iterator[Callable[[int], None]]:
+    ) -> Iterator[Callable[..., None]]:
         """Show a task. A fallback is visible only while there is no other."""
         with self._lock:
             bars = self._bars = self._bars or _new_bars()
@@ -30,7 +30,7 @@ class ProgressDisplay:
             self._choose(bars)
             bars.start()
         try:
-            yield lambda steps: bars.advance(task, steps)
+            yield lambda steps, total=None: bars.update(task, advance=steps, total=total)
         finally:
             with self._lock:
                 if len(bars.tasks) == 1:

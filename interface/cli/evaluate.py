@@ -5,14 +5,14 @@ from typing import Annotated
 import typer
 
 from amplia.cli.learn import Holdout, Seed, TablePath
-from amplia.cli.loading import BaseSource, gather_queries, takes_base
+from amplia.cli.loading import BaseSource, gather_queries, grouped_options
 from amplia.cli.options import AnswersCsv, Json, QueryFile, QueryTexts, Timeout
 from amplia.cli.results import check_outputs, give_out
 from amplia.cli.terminal import alarm, progress
 from amplia.logic.errors import InputError
 
 
-@takes_base
+@grouped_options
 def evaluate(
     base: BaseSource,
     data: TablePath,

@@ -2,13 +2,14 @@
 
 import typer
 
-from amplia.cli.loading import BaseSource, takes_base
-from amplia.cli.options import Json, Timeout
-from amplia.cli.terminal import alarm, print_json
+from amplia.cli.formats import Formats
+from amplia.cli.loading import BaseSource, grouped_options
+from amplia.cli.options import Timeout
+from amplia.cli.terminal import alarm
 
 
-@takes_base
-def lint(base: BaseSource, as_json: Json = False, timeout: Timeout = None) -> None:
+@grouped_options
+def lint(base: BaseSource, formats: Formats, timeout: Timeout = None) -> None:
     """Find rules that are repeated, redundant or in conflict, and misspelt names.
 
     The exit status is 1 if there are findings.
@@ -19,11 +20,9 @@ def lint(base: BaseSource, as_json: Json = False, timeout: Timeout = None) -> No
     """
     from amplia.api.bases import findings
 
+    formats.check(base.path)
     with alarm(timeout):
         found = findings.lint(base.open())
-    if as_json:
-        print_json([finding.to_dict() for finding in found])
-    else:
-        print(found)
+    formats.give(found)
     if found:
         raise typer.Exit(1)

@@ -103,9 +103,6 @@ def grouped_options(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-takes_base = grouped_options
-
-
 def gather_queries(
     texts: list[str] | None, file: str | None, base_file: str, timeout: float | None
 ) -> list[Query]:

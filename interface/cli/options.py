@@ -36,3 +36,7 @@ Maxent = Annotated[bool, typer.Option("--maxent", help="Add the estimate by maxi
 Factors = Annotated[
     bool, typer.Option("--factors", help="Add that estimate, and show each premise's factor in it.")
 ]
+CertificateFile = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="Write the evidence for 'amplia check'; - for stdout."),
+]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from amplia.cli.batches import write_out
-from amplia.cli.loading import BaseSource, takes_base
+from amplia.cli.loading import BaseSource, grouped_options
 from amplia.cli.options import Json, Output, QueryText, Timeout
 from amplia.cli.terminal import alarm, note
 from amplia.files.output import check_output
@@ -27,7 +27,7 @@ Arrow = Annotated[
 ]
 
 
-@takes_base
+@grouped_options
 def prove(
     base: BaseSource,
     query: QueryText,

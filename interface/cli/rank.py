@@ -5,18 +5,19 @@ from typing import Annotated
 import typer
 
 from amplia.api.bases.ranks import Ranks
-from amplia.cli.loading import BaseSource, takes_base
-from amplia.cli.options import Json, Timeout
-from amplia.cli.terminal import alarm, print_json
+from amplia.cli.formats import Formats
+from amplia.cli.loading import BaseSource, grouped_options
+from amplia.cli.options import Timeout
+from amplia.cli.terminal import alarm
 
 
-@takes_base
+@grouped_options
 def rank(
     base: BaseSource,
+    formats: Formats,
     worlds: Annotated[
         bool, typer.Option("--worlds", help="Also show the rank of every world of a small base.")
     ] = False,
-    as_json: Json = False,
     timeout: Timeout = None,
 ) -> None:
     """Show the z-partition of a base, or a minimal set of premises that conflict.
@@ -25,6 +26,7 @@ def rank(
     Example:
       amplia rank examples/birds.kb --worlds
     """
+    formats.check(base.path)
     with alarm(timeout):
         ranks = Ranks(base.open(), worlds)
-    print_json(ranks.to_dict()) if as_json else print(ranks)
+    formats.give(ranks)

@@ -1,17 +1,20 @@
 """`amplia report`."""
 
+import time
 from pathlib import Path
 
-from amplia.cli.batches import then_deliver, write_out
-from amplia.cli.loading import BaseSource, gather_queries, takes_base
+from amplia.cli.batches import run_batch, write_out
+from amplia.cli.loading import BaseSource, gather_queries, grouped_options
 from amplia.cli.options import Output, QueryFile, QueryTexts, Systems, Timeout
-from amplia.cli.terminal import note, progress
+from amplia.cli.terminal import alarm, note
 from amplia.files.output import check_output
 from amplia.files.text import source_name
 from amplia.logic.checker.table import DEFAULT_SYSTEMS, system_names
 
+_MOMENT_SECONDS = 0.001
 
-@takes_base
+
+@grouped_options
 def report(
     base: BaseSource,
     texts: QueryTexts = None,
@@ -31,15 +34,11 @@ def report(
     check_output(output, base.path, queries)
     systems = system_names(system or DEFAULT_SYSTEMS)
     asked = gather_queries(texts, queries, base.path, timeout)
-    page = None
-
-    def deliver() -> None:
-        if page:
-            write_out(page.html(), output)
-
-    with then_deliver(timeout, deliver):
-        page = Report(base.open(), asked, systems, Path(source_name(base.path)).name)
-        with progress("Reporting", page.size) as advance:
-            page.compute(advance, patient=timeout is not None)
-        if page.given_up:
-            note("note: some numbers took too long and are unknown; --timeout allows them longer")
+    with alarm(timeout):
+        start, kb = time.monotonic(), base.open()
+    title, is_patient = Path(source_name(base.path)).name, timeout is not None
+    page = Report(kb, asked, systems, title, patient=is_patient)
+    left = timeout and max(timeout - (time.monotonic() - start), _MOMENT_SECONDS)
+    run_batch(page, "Reporting", left, lambda *_: write_out(page.html(), output))
+    if page.has_given_up:
+        note("note: some numbers took too long and are unknown; --timeout allows them longer")

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from amplia.api.knowledge import KnowledgeBase
-from amplia.cli.intervals import CertificateFile, save_certificate
-from amplia.cli.options import Json, Timeout
+from amplia.cli.batches import save_certificate
+from amplia.cli.options import CertificateFile, Json, Timeout
 from amplia.cli.terminal import alarm, print_json
 from amplia.files.output import check_output
 from amplia.logic.errors import InputError

@@ -29,10 +29,10 @@ def print_json(result: object) -> None:
 
 
 @contextmanager
-def progress(description: str, total: int | None) -> Iterator[Callable[[int], None]]:
-    """A progress bar on stderr, if that is a terminal. Yields a function that advances it."""
+def progress(description: str, total: int | None) -> Iterator[Callable[..., None]]:
+    """A progress bar on stderr, if that is a terminal. Yields `advance(steps, total=)`."""
     if not sys.stderr.isatty():
-        yield lambda steps: None
+        yield lambda steps, total=None: None
         return
     with _DISPLAY.task(description, total) as advance:
         yield advance

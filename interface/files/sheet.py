@@ -32,7 +32,7 @@ class SheetRow(NamedTuple):
     line: int
 
 
-class Batch(NamedTuple):
+class CellBatch(NamedTuple):
     """Some rows, as the untrimmed cells of each column, and the line on which each row starts."""
 
     columns: list[tuple[str, ...]]
@@ -72,20 +72,20 @@ class Sheet(ABC):
 
     @abstractmethod
     def error(
-        self, message: str, line: int, column: int = 0, batch: Batch | None = None
+        self, message: str, line: int, column: int = 0, batch: CellBatch | None = None
     ) -> InputError:
         """An error at a cell of the row that starts on this line, of a batch or else at the top."""
 
     @abstractmethod
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[CellBatch]:
         """The rows below the header. They can be read once."""
 
     def _batch(
         self, rows: list[list[str]], lines: Sequence[int], text: str = "", first_line: int = 0
-    ) -> Batch:
+    ) -> CellBatch:
         """Most batches have only whole rows of data, and are never gone through row by row."""
         check_time()
-        keys, batch = list(map(name_key, self.header.cells)), Batch([], lines, text, first_line)
+        keys, batch = list(map(name_key, self.header.cells)), CellBatch([], lines, text, first_line)
         if set(map(len, rows)) == {len(keys)}:
             columns = list(zip(*rows, strict=True))
             named = keys.index(max(keys, key=len))
@@ -99,7 +99,7 @@ class Sheet(ABC):
         columns = list(zip(*(cells for cells, _ in kept), strict=True)) or [()] * len(keys)
         return batch._replace(columns=columns, lines=[line for _, line in kept])
 
-    def _is_row(self, cells: list[str], keys: list[str], line: int, batch: Batch) -> bool:
+    def _is_row(self, cells: list[str], keys: list[str], line: int, batch: CellBatch) -> bool:
         """Whether it is no repeat of the header. It is made as wide as the header."""
         width = len(keys)
         if "".join(cells[width:]).strip():
@@ -126,13 +126,13 @@ class CsvSheet(Sheet):
             length += sum(map(len, block))
             if len(self._held) > 2 * SAMPLE_ROWS or length > _SAMPLE_CHARACTERS:
                 break
-        self._top = Batch([], [], "".join(self._held), 1)
+        self._top = CellBatch([], [], "".join(self._held), 1)
         samples = {separator: _sample(self._held, separator) for separator in _SEPARATORS}
         self.separator = max(samples, key=lambda separator: _regularity(samples[separator]))
         super().__init__(source, samples[self.separator], expected)
 
     def error(
-        self, message: str, line: int, column: int = 0, batch: Batch | None = None
+        self, message: str, line: int, column: int = 0, batch: CellBatch | None = None
     ) -> InputError:
         *_, text, first_line = batch or self._top
         offset = 0
@@ -148,7 +148,7 @@ class CsvSheet(Sheet):
             message, Place(at.source, at.line + first_line - 1, at.column, at.line_text)
         )
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[CellBatch]:
         held, line = self._held, self.header.line
         del held[: line - 1]
 
@@ -188,7 +188,7 @@ class CsvSheet(Sheet):
             if "field limit" in cause:
                 cause = f"a cell is longer than the limit of {limits.CELL_LENGTH:,} characters"
                 cause += ", or a quotation mark is not closed" if reader.line_num > done + 1 else ""
-            batch = Batch([], [], lines[done], first + done)
+            batch = CellBatch([], [], lines[done], first + done)
             raise self.error(cause, first + done, 0, batch) from None
         return rows, starts
 

@@ -16,7 +16,7 @@ from amplia.files import cells as texts
 from amplia.files.cells import cell_text, is_missing, looks_numeric, name_key, word_key
 from amplia.files.frames import Frame, NamedColumns, PolarsFrame, named_columns, parquet_columns
 from amplia.files.output import PathLike
-from amplia.files.sheet import Batch, CsvSheet, Progress, Sheet
+from amplia.files.sheet import CellBatch, CsvSheet, Progress, Sheet
 from amplia.files.text import check_size, line_blocks, opened, source_name
 from amplia.logic import limits
 from amplia.logic.concurrency import cached
@@ -41,7 +41,7 @@ class Origin:
         self.source, self.headings, self.sheet = source, headings, sheet
         self.separator = sheet.separator if sheet else ","
         self.lines = array("i")
-        self.batches: list[Batch] = []
+        self.batches: list[CellBatch] = []
         self.values: list[list[str]] = [[] for _ in headings]
         self.known: dict[tuple[str, int], set[Any]] = defaultdict(set)
         """By column, its decimal marks and its order of day and month. Chunks share this."""

@@ -17,7 +17,7 @@ from python_calamine import (
 )
 
 from amplia.files.cells import cell_text, name_key, word_key
-from amplia.files.sheet import BATCH_ROWS, SAMPLE_ROWS, Batch, Sheet, SheetRow
+from amplia.files.sheet import BATCH_ROWS, SAMPLE_ROWS, CellBatch, Sheet, SheetRow
 from amplia.logic import limits
 from amplia.logic.errors import InputError
 
@@ -62,7 +62,7 @@ class WorkbookSheet(Sheet):
             self.notes.append(f"of the workbook's sheets, {chosen!r:.60} was read")
 
     def error(
-        self, message: str, line: int, column: int = 0, batch: Batch | None = None
+        self, message: str, line: int, column: int = 0, batch: CellBatch | None = None
     ) -> InputError:
         letters, number = "", self._left + column + 1
         while number:
@@ -72,7 +72,7 @@ class WorkbookSheet(Sheet):
             f"{self.source}, sheet {self._name!r:.60}, cell {letters}{line}: {message}"
         )
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[CellBatch]:
         below = self._from(self.header.line + 1)
         while rows := list(islice(below, BATCH_ROWS)):
             yield self._batch([row.cells for row in rows], [row.line for row in rows])

@@ -1,15 +1,21 @@
 """Rules as sentences name them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from amplia.grammar.printers import label_text
+from amplia.logic.checker.table import SYSTEMS
 from amplia.logic.language.attributes import Numeric
 from amplia.logic.language.base import Base, Statement
 from amplia.logic.language.notation import KB
-from amplia.logic.reasons.arguments import Tie
+from amplia.logic.reasons.conflicts import Tie
 from amplia.render.tables import counted
 
 _MOST_NAMED = 12
+
+
+def title_of(system: str) -> str:
+    """`P` for `p`."""
+    return SYSTEMS[system].title
 
 
 def listed(labels: Iterable[str], last: str = "and") -> str:
@@ -42,7 +48,12 @@ def _rule_name(label: str) -> str:
 def _joined(names: list[str], last: str) -> str:
     if len(names) > _MOST_NAMED:
         names[_MOST_NAMED - 1 :] = [counted(len(names) - _MOST_NAMED + 1, "other rule")]
-    return f" {last} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return joined(names, last)
+
+
+def joined(words: list[str], last: str = "and") -> str:
+    """`a, b and c`."""
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def tie_text(tie: Tie) -> str:
@@ -50,6 +61,6 @@ def tie_text(tie: Tie) -> str:
     return f"{listed(tie.one)} {agreeing(tie.one, 'ties', 'tie')} with {listed(tie.other)}"
 
 
-def agreeing(labels: list[str], one: str, many: str) -> str:
+def agreeing(labels: Sequence[str], one: str, many: str) -> str:
     """The wording that suits so many rules."""
     return one if len(labels) == 1 else many

@@ -1,10 +1,9 @@
 """Jobs about a case, and about one answer."""
 
 from collections.abc import Iterator
-from typing import cast
 
 from amplia import Answer, InputError
-from amplia.render.report.case import Concluded, case_html
+from amplia.render.report.case import case_html
 from amplia.render.report.elements import paragraph
 from amplia.render.report.matrix import badge
 from amplia.render.report.reason import reason_html
@@ -19,9 +18,7 @@ def case(request: Request) -> Iterator[Update]:
     kb = base_of(request)
     yield {"fields": fields_of(kb), "activity": "Drawing conclusions"}
     found = kb.conclude(given_of(request, kb), request.system)
-    conclusions = cast("list[Concluded]", found)
-    html = case_html(found.headline, conclusions, found.ties(), found.notes())
-    yield {"html": html, "open": [each.literal for each in found.open]}
+    yield {"html": case_html(found), "open": [each.literal for each in found.open]}
 
 
 def answer_of(request: Request) -> Answer:
@@ -35,9 +32,9 @@ def _opened(request: Request) -> Answer:
     if request.why_not:
         return kb.ask(why_not_query(request, kb), request.system)
     if request.conclusion:
-        for each in kb.conclude(given_of(request, kb), request.system):
-            if escape(cast("Concluded", each).conclusion) == escape(request.conclusion):
-                return each
+        for each in kb.conclude(given_of(request, kb), request.system).standing:
+            if escape(each.conclusion) == escape(request.conclusion):
+                return each.licensed  # So that its badge, its reason and its certificate agree.
         raise InputError(f"{request.conclusion} no longer follows")
     for query in queries_of(request, kb)[0]:
         if escape(str(query)) == escape(request.query):
@@ -48,7 +45,7 @@ def _opened(request: Request) -> Answer:
 def _as_in_cell(request: Request, answer: Answer) -> Answer:
     """The interval may be slow, so it is found again only if the cell goes by it."""
     if request.query and (answer.worth or "") != request.worth:
-        answer.tight = base_of(request).bounds(answer.query)
+        return answer.beside(tight=base_of(request).bounds(answer.query))
     return answer
 
 

@@ -1,14 +1,13 @@
 """Jobs about the base as a whole, and about its queries."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 
 from amplia import Report
-from amplia.render.report.matrix import badge, matrix, matrix_row
+from amplia.render.report.matrix import activity_text, badge, matrix, matrix_row
 from amplia.render.report.overview import overview
-from amplia.render.report.rules import rules_html
-from amplia.render.report.views import QueryRow
+from amplia.render.report.rows import QueryRow
+from amplia.render.report.rules import rules_html, warnings_html
 from amplia.web.reading import base_of, queries_of, reading_notes
 from amplia.web.request import Request, Update
 
@@ -43,19 +42,24 @@ def answers(request: Request) -> Iterator[Update]:
     kb = base_of(request)
     queries, problems = queries_of(request, kb)
     places = [place for place in range(len(queries)) if place not in request.finished_rows]
-    report = Report(kb, [queries[place] for place in places], request.systems)
-    rows = list(map(report.row, range(len(places))))
+    asked = [queries[place] for place in places]
+    report = Report(kb, asked, request.systems, proofs=False, patient=True)
+    rows = [QueryRow(index + 1, report.row(index)) for index in range(len(places))]
     yield {"html": matrix(rows, report.systems, buttons=True) if rows else "", "problems": problems}
 
     def news(index: int | None) -> Update:
-        update: Update = {"warnings": report.warnings_html()}
+        update: Update = {"warnings": warnings_html(report.page())}
         if index is not None:
-            update["row"] = _row_update(replace(report.row(index), number=places[index] + 1))
+            update["row"] = _row_update(QueryRow(places[index] + 1, report.row(index)))
         return update
 
     latest = None
-    for step in report.steps(proofs=False, patient=True):
-        yield news(latest) | {"activity": step.text, "done": step.done, "total": step.total}
+    for step in report.steps():
+        yield news(latest) | {
+            "activity": activity_text(step),
+            "done": step.done,
+            "total": step.total,
+        }
         latest = step.query
     yield news(latest)
 
@@ -67,5 +71,5 @@ def _row_update(row: QueryRow) -> Update:
         "html": matrix_row(row, buttons=True),
         "overview": overview(row),
         "badges": {answer.system: badge(answer) for answer in row.answers},
-        "pending": unknown + [kind for kind in row.missing if getattr(row, kind) is None],
+        "pending": unknown + list(row.missing),
     }

@@ -5,6 +5,7 @@ from pathlib import PurePath
 
 import amplia
 from amplia import InputError, Report
+from amplia.render.report.matrix import activity_text
 from amplia.web.answer_jobs import answer_of
 from amplia.web.exercise_job import checking_options
 from amplia.web.reading import base_of, collected_notes, queries_of
@@ -19,7 +20,7 @@ def download(request: Request) -> Iterator[Update]:
         case "report":
             name, text = f"{stem}.html", (yield from _report(request, proofs=True)).html()
         case "csv":
-            name, text = f"{stem}.csv", (yield from _report(request, proofs=False)).answers.csv()
+            name, text = f"{stem}.csv", (yield from _report(request, proofs=False)).result().csv()
         case "certificate":
             name, text = f"{stem}-certificate.json", answer_of(request).proof().json()
         case "table" | "tree":
@@ -41,7 +42,7 @@ def _report(request: Request, proofs: bool) -> Generator[Update, None, Report]:
     queries, problems = queries_of(request, kb)
     if problems or not queries:
         raise InputError("mend the queries first" if problems else "there is no query")
-    report = Report(kb, queries, request.systems, request.name)
-    for step in report.steps(proofs):
-        yield {"activity": step.text, "done": step.done, "total": step.total}
+    report = Report(kb, queries, request.systems, request.name, proofs=proofs)
+    for step in report.steps():
+        yield {"activity": activity_text(step), "done": step.done, "total": step.total}
     return report

@@ -122,6 +122,11 @@ class Statement:
         return "contrary" if self.upper < _HALF else "no default"
 
     @property
+    def is_reread(self) -> bool:
+        """Whether its numbers make it something else than the default that it looks like."""
+        return self.reading in ("contrary", "no default")
+
+    @property
     def as_default(self) -> "Statement | None":
         """The premise that the systems take it for, if any."""
         reading = self.reading
@@ -195,7 +200,7 @@ class Base:
     @cached
     def as_defaults(self) -> "Base":
         """The base that the systems reason with. Labels stay, but positions may not."""
-        if all(statement.reading in ("strict", "default") for statement in self.statements):
+        if not any(statement.is_reread for statement in self.statements):
             return self
         return Base(tuple(filter(None, (s.as_default for s in self.statements))), self.atoms)
 

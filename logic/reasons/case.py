@@ -5,19 +5,29 @@ the backbone of what that world keeps can follow, and the backbone of what every
 does follow in W and lex. The few literals in between are put to the system.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from amplia.logic.checker.table import SYSTEMS
 from amplia.logic.concurrency import cached
 from amplia.logic.language.attributes import Categorical
 from amplia.logic.language.base import Conditional
-from amplia.logic.language.formula import FALSE, Formula, World, atom, atoms_of, conj, neg
-from amplia.logic.reasoner import Reasoner
-from amplia.logic.reasons.arguments import Tie, tie
-from amplia.logic.reasons.justifications import falsified_in, holding
+from amplia.logic.language.formula import (
+    FALSE,
+    Formula,
+    World,
+    atom,
+    atoms_of,
+    conj,
+    conjuncts,
+    neg,
+)
+from amplia.logic.reasoner import Reasoner, system_class
+from amplia.logic.reasons.conflicts import Conflicts, Tie
+from amplia.logic.reasons.justifications import falsified_in, holding, justification
 from amplia.logic.reasons.modules import CaseModules, Modules, restricted
-from amplia.logic.reasons.subjects import premises_concluding, subject_of, subjects
-from amplia.logic.reasons.supports import Supports, Usable
+from amplia.logic.reasons.subjects import as_written, premises_concluding, subject_of, subjects
+from amplia.logic.reasons.supports import Licensed, Supports, Usable
 from amplia.logic.reasons.values import interchangeable, most_telling
 from amplia.logic.solving.sat import Solver
 from amplia.logic.solving.support import Support
@@ -31,7 +41,7 @@ class Consequence(NamedTuple):
     support: Support
     licensor: str
     is_indirect: bool
-    """Whether none of these premises has it in its result."""
+    """Whether no rule that applies to the case has it in its result."""
 
 
 def backbone(solver: Solver, assumptions: list[int], among: Iterable[Formula]) -> list[Formula]:
@@ -56,66 +66,65 @@ def _by_subject(literals: Iterable[Formula]) -> dict[str, list[Formula]]:
     return groups
 
 
-class Case:
+def case_of(reasoner: Reasoner, given: Formula, system: str, about: str | None) -> "Case":
     """One system's view of a case that the base does not rule out. Use it inside `working`."""
+    order = system_class(system).order
+    if order is None:
+        return Case(reasoner, given, system, about)
+    return _OrderedCase(reasoner, given, system, about, order)
+
+
+class Case:
+    """Finds what follows by asking the system about each literal."""
 
     def __init__(self, reasoner: Reasoner, given: Formula, system: str, about: str | None) -> None:
         self._reasoner, self._given, self._system = reasoner, given, system
-        self._order = "lex" if system == "lex" else "w"
-        """The system whose most normal worlds are looked at. It infers all that this one does."""
-        names = atoms_of([given])
-        near = Modules(reasoner.base).around(names).premises
-        local = restricted(reasoner, near)
-        with local.working():
-            rank = SystemZ(local).standing(self._asking(FALSE)).rank
-            worlds = self._most_normal(local)
-        self._kept = set(reasoner.partition.kept(rank))
-        self._given_up = [frozenset(near[i] for i in broken) for broken in worlds]
-        self._ever_given_up = frozenset().union(*self._given_up)
-        self._modules = CaseModules(reasoner, names, next(iter(worlds.values())))
         asked = [atom(name) for name in reasoner.base.atoms if about in (None, subject_of(name))]
         literals = [literal for each in asked for literal in (each, neg(each))]
-        self._alike = interchangeable(reasoner.base, set(names))
+        self._alike = interchangeable(reasoner.base, set(atoms_of([given])))
         self._told = self._implied(literals)
         self._literals = [literal for literal in literals if literal not in self._told]
 
     def consequences(self) -> Iterator[Consequence]:
         """What follows and was not given, subject by subject."""
-        is_cautious = self._system in ("o", "p", "z")
-        base, concluding = self._reasoner.base, premises_concluding(self._reasoner.base)
-        candidates = self._in_z if is_cautious else dict.fromkeys(self._in_order)
-        usable = Usable(self._in_z, self._kept, self._undisputed, self._ever_given_up)
-        supports = Supports(self._modules, self._given, self._system, usable, candidates)
-        for name, literals in _by_subject(candidates).items():
-            if self._system in ("o", "p", "c"):
-                literals = [each for each in literals if supports.follows(self._standing_for(each))]
-            if attribute := base.attributes.get(name):
-                literals = most_telling(attribute, literals, self._told, supports.follows)
-            for formula in literals:
-                licensor, support = supports.best(formula)
-                is_indirect = concluding.get(name, set()).isdisjoint(support.premises)
-                yield Consequence(formula, support, licensor, is_indirect)
+        reasoner, system = self._reasoner, self._system
+
+        def follows(formula: Formula) -> bool:
+            return reasoner.entails(self._asking(formula), system)
+
+        def grounds(formula: Formula) -> Licensed:
+            if SYSTEMS[system].promise:
+                return system, reasoner.support(self._asking(formula), system)
+            return system, Support(justification(reasoner, self._asking(formula), system), None)
+
+        return self._told_briefly(filter(follows, self._literals), follows, grounds)
 
     def ties(self) -> Iterator[tuple[Formula, Tie]]:
         """Each atom that one way out of a tie settles and another does not, with that tie."""
-        seen = set(self._in_order)
-        for literal in sorted(self._contested(), key=lambda literal: literal.op):
-            if literal not in seen:
-                seen.update((literal, neg(literal)))
-                broken, (premises, local) = self._somewhere[literal], self._modules.of(literal)
-                first = frozenset(i for i, index in enumerate(premises) if index in broken)
-                with local.working():
-                    sides = tie(local, self._asking(literal), self._order, first)
-                yield literal, Tie(*map(local.base.labels, sides))
+        return iter(())
 
-    def _contested(self) -> Iterator[Formula]:
-        """What each way out of the ties adds, with no more said of an attribute than is needed."""
-        known = self._told.union(self._in_order)
-        for broken in self._given_up:
-            added = (f for f, b in self._somewhere.items() if b is broken and f not in known)
-            for name, literals in _by_subject(added).items():
-                attribute = self._reasoner.base.attributes.get(name)
-                yield from most_telling(attribute, literals, known) if attribute else literals
+    def _told_briefly(
+        self,
+        following: Iterable[Formula],
+        follows: Callable[[Formula], bool],
+        grounds: Callable[[Formula], Licensed],
+    ) -> Iterator[Consequence]:
+        base, concluding = self._reasoner.base, premises_concluding(self._reasoner.base)
+        for name, literals in _by_subject(following).items():
+            if attribute := base.attributes.get(name):
+                literals = most_telling(attribute, literals, self._told, follows)
+            about = concluding.get(name, set())
+            for formula in literals:
+                licensor, support = grounds(formula)
+                rules = (as_written(base.statements[index]) for index in about)
+                saying = (r for r in rules if attribute or formula in conjuncts(r.consequent))
+                is_indirect = about.isdisjoint(support.premises) and not any(
+                    self._applies(rule.antecedent) for rule in saying
+                )
+                yield Consequence(formula, support, licensor, is_indirect)
+
+    def _applies(self, condition: Formula) -> bool:
+        return self._reasoner.entails(self._asking(condition), self._system)
 
     def _implied(self, literals: list[Formula]) -> set[Formula]:
         """Those that the case and the declarations give, without any rule."""
@@ -129,6 +138,63 @@ class Case:
 
     def _asking(self, consequent: Formula) -> Conditional:
         return Conditional(self._given, consequent)
+
+    def _backbone(self, premises: Sequence[int], among: Sequence[Formula]) -> list[Formula]:
+        encoding = self._reasoner.encoding
+        case = encoding.holding(premises) + encoding.solver.literals(self._given)
+        found = set(backbone(encoding.solver, case, map(self._standing_for, among)))
+        return [each for each in among if self._standing_for(each) in found]
+
+    def _standing_for(self, literal: Formula) -> Formula:
+        return self._alike.get(literal, literal)
+
+
+class _OrderedCase(Case):
+    """Finds it from the most normal worlds of a system that infers all that this one does."""
+
+    def __init__(
+        self, reasoner: Reasoner, given: Formula, system: str, about: str | None, order: str
+    ) -> None:
+        super().__init__(reasoner, given, system, about)
+        self._order, names = order, atoms_of([given])
+        near = Modules(reasoner.base).around(names).premises
+        local = restricted(reasoner, near)
+        with local.working():
+            rank = SystemZ(local).standing(self._asking(FALSE)).rank
+            worlds = self._most_normal(local)
+        self._kept = set(reasoner.partition.kept(rank))
+        self._given_up = [frozenset(near[i] for i in broken) for broken in worlds]
+        self._ever_given_up = frozenset().union(*self._given_up)
+        self._modules = CaseModules(reasoner, names, next(iter(worlds.values())))
+
+    def consequences(self) -> Iterator[Consequence]:
+        traits = system_class(self._system)
+        candidates = self._in_z if traits.within_z else dict.fromkeys(self._in_order)
+        usable = Usable(self._in_z, self._kept, self._undisputed, self._ever_given_up)
+        supports = Supports(self._modules, self._given, self._system, usable, candidates)
+        is_settled = traits.extends_z and (traits.within_z or self._order == self._system)
+        following = (f for f in candidates if is_settled or supports.follows(self._standing_for(f)))
+        return self._told_briefly(following, supports.follows, supports.best)
+
+    def ties(self) -> Iterator[tuple[Formula, Tie]]:
+        seen = set(self._in_order)
+        for literal in sorted(self._contested(), key=lambda literal: literal.op):
+            if literal not in seen:
+                seen.update((literal, neg(literal)))
+                broken, (premises, local) = self._somewhere[literal], self._modules.of(literal)
+                first = frozenset(i for i, index in enumerate(premises) if index in broken)
+                with local.working():
+                    tie = Conflicts(local, self._given, self._order).tie(literal, first)
+                yield literal, tie
+
+    def _contested(self) -> Iterator[Formula]:
+        """What each way out of the ties adds, with no more said of an attribute than is needed."""
+        known = self._told.union(self._in_order)
+        for broken in self._given_up:
+            added = (f for f, b in self._somewhere.items() if b is broken and f not in known)
+            for name, literals in _by_subject(added).items():
+                attribute = self._reasoner.base.attributes.get(name)
+                yield from most_telling(attribute, literals, known) if attribute else literals
 
     def _most_normal(self, local: Reasoner) -> dict[frozenset[int], World]:
         """Most normal worlds that show, for each default, each way that it fares in any."""
@@ -144,15 +210,6 @@ class Case:
             falsified = (statements[index].conditional.falsified for index in always)
             common = conj(holding(local.base, never), *falsified)
         return worlds
-
-    def _backbone(self, premises: Sequence[int], among: Sequence[Formula]) -> list[Formula]:
-        encoding = self._reasoner.encoding
-        case = encoding.holding(premises) + encoding.solver.literals(self._given)
-        found = set(backbone(encoding.solver, case, map(self._standing_for, among)))
-        return [each for each in among if self._standing_for(each) in found]
-
-    def _standing_for(self, literal: Formula) -> Formula:
-        return self._alike.get(literal, literal)
 
     def _without(self, broken: Collection[int]) -> list[int]:
         return [i for i in range(len(self._reasoner.base.statements)) if i not in broken]

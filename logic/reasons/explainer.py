@@ -6,28 +6,32 @@ arguments on each side, if there are any. Each claim is itself a query that the 
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from itertools import chain, islice
 
 from amplia.logic.checker.table import SYSTEMS
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import FALSE, Formula, conj, conjuncts, opposite
-from amplia.logic.reasoner import Reasoner
-from amplia.logic.reasons.arguments import Tie, Undecided, argument, argument_without, tie
-from amplia.logic.reasons.explanation import Explanation, Override
+from amplia.logic.reasoner import Reasoner, system_class
+from amplia.logic.reasons.arguments import Undecided, argument, argument_without
+from amplia.logic.reasons.conflicts import Conflicts
+from amplia.logic.reasons.explanation import Explanation
 from amplia.logic.reasons.justifications import given_up, holding, justification, localised
-from amplia.logic.reasons.subjects import as_written
+from amplia.logic.reasons.subjects import as_written, speaking_of
 from amplia.logic.solving.support import minimal
+from amplia.logic.systems.w import SystemW
 from amplia.logic.systems.z import SystemZ
 
-_BOLDER = {"o": ("p", "z", "w"), "p": ("z", "w"), "z": ("w",), "c": ("w",)}
-_MOST_ARGUMENTS = 3
+_MOST_ARGUMENTS, _MOST_STEPS = 3, 12
+_MOST_RELATED, _MOST_TRIED = 4, 40
 
 
 def explain_yes(
     reasoner: Reasoner, query: Conditional, system: str, used: list[str]
 ) -> Explanation:
     """Explain a yes that is not vacuous, from these premises or, without any, from the best."""
-    local = localised(reasoner, query)
+    local = localised(reasoner, query, system)
     with local.working():
         labels = set(used)
         premises = [i for i, s in enumerate(local.base.statements) if s.label in labels]
@@ -36,7 +40,7 @@ def explain_yes(
 
 def explain_no(reasoner: Reasoner, query: Conditional, system: str) -> Explanation:
     """Explain a no."""
-    local = localised(reasoner, query)
+    local = localised(reasoner, query, system)
     with local.working():
         return _Explainer(local, query.antecedent, system).no(query.consequent)
 
@@ -49,6 +53,9 @@ class _Explainer:
         self.base, self.labels = reasoner.base, reasoner.base.labels
         self.rank_of = reasoner.partition.rank_of
         self.rank = SystemZ(reasoner).standing(self.asking(FALSE)).rank
+        self.traits = system_class(system)
+        self.order = self.traits.order or system
+        self.conflicts = Conflicts(reasoner, case, self.order)
 
     def asking(self, consequent: Formula) -> Conditional:
         return Conditional(self.case, consequent)
@@ -67,31 +74,56 @@ class _Explainer:
     def yes(self, consequent: Formula, used: list[int]) -> Explanation:
         used = used or self.justify(consequent)
         found = Explanation("follows", self.labels(used))
-        if not self.rank or self.system == "qc":
+        if self.traits.order is None or self.rank is None:
             return found
-        doubted = [] if SYSTEMS[self.system].promise else self.doubted(used)
-        overridden = dict(self.contradicted(consequent, [i for i in used if i not in doubted]))
-        banned = {index for rules in overridden for index in rules}
-        try:
+        doubted = [] if SYSTEMS[self.system].promise or not self.rank else self.doubted(used)
+        if not doubted:
+            found = replace(found, contraposition=self.contraposition(consequent, used))
+        if not self.rank:
+            return found
+        held = [index for index in used if index not in doubted]
+        lost = [[index] for index in self.contradicted(consequent, held)]
+        against = self.asking(opposite(consequent))
+        with suppress(Undecided):  # No sentence claims that the list is complete.
             for _ in range(_MOST_ARGUMENTS):
-                against = argument(self.reasoner, self.asking(opposite(consequent)), banned)
-                if against is None:
+                if not (losing := argument(self.reasoner, against, set(chain(*lost)))):
                     break
-                rules, by = self.weak_link(against, used)
-                overridden[rules] = by
-                banned.update(rules)
-        except Undecided:
-            pass  # No sentence claims that the list is complete.
+                lost.append(self.conflicts.weak_link(losing))
         return replace(
             found,
-            overridden=[self.override(rules, by) for rules, by in overridden.items()],
+            overridden=[self.conflicts.override(rules, held) for rules in lost],
             doubted=self.labels(doubted),
-            by_count=self.system == "lex" and not self.follows(consequent, "w"),
+            by_count=self.traits.counts_rules and not self.follows(consequent, SystemW.name),
         )
 
-    def contradicted(
-        self, consequent: Formula, used: list[int]
-    ) -> Iterator[tuple[tuple[int, ...], list[int]]]:
+    def contraposition(self, goal: Formula, used: list[int]) -> list[tuple[str, Formula]] | None:
+        """How the rules lead from the goal's opposite to a contradiction, if not to the goal."""
+        if len(used) > _MOST_STEPS or self.steps(self.case, goal, used) is not None:
+            return None
+        return self.steps(conj(self.case, opposite(goal)), FALSE, used) or []
+
+    def steps(
+        self, known: Formula, goal: Formula, rules: list[int]
+    ) -> list[tuple[str, Formula]] | None:
+        """Apply rules whose condition is known until the goal is; None if that never happens."""
+        statements = self.base.statements
+        declarations = [index for index in rules if statements[index].declares]
+        left = {
+            statements[i].label: as_written(statements[i]) for i in rules if i not in declarations
+        }
+        taken = []
+
+        def is_known(formula: Formula) -> bool:
+            return self.reasoner.classical(Conditional(known, formula))(declarations, []).suffices
+
+        while not is_known(goal):
+            if (label := next((k for k in left if is_known(left[k].antecedent)), None)) is None:
+                return None
+            taken.append((label, left.pop(label).consequent))
+            known = conj(known, taken[-1][1])
+        return taken
+
+    def contradicted(self, consequent: Formula, used: list[int]) -> Iterator[int]:
         """Each default that applies to the case, and denies a step that the used rules take."""
         classical, certain = self.reasoner.classical, self.reasoner.partition.infinite
         conditions = (as_written(self.base.statements[index]).antecedent for index in used)
@@ -113,57 +145,44 @@ class _Explainer:
                 denies = classical(Conditional(consequent, opposite(rule.consequent)))(certain, [])
             else:
                 denies = classical(Conditional(conj(self.case, steps), denial))(certain, [])
-                by = minimal(used, classical(self.asking(denial)), certain)
             if denies.suffices and self.follows(rule.antecedent):
-                yield (index,), by
+                yield index
 
     def without_declarations(self, premises: list[int]) -> list[int]:
         return [index for index in premises if not self.base.statements[index].declares]
 
-    def weak_link(self, losing: list[int], used: list[int]) -> tuple[tuple[int, ...], list[int]]:
-        """Where an argument that the system rejects gives way, and to what."""
-        doubted = self.doubted(losing)
-        for index in doubted:
-            rule = self.base.statements[index].conditional
-            if self.follows(rule.falsified):
-                return (index,), self.justify(opposite(rule.consequent))
-        links = doubted or [index for index in losing if index in self.rank_of]
-        return tuple(links), used or self.justify(opposite(holding(self.base, losing)))
-
-    def override(self, rules: tuple[int, ...], by: list[int]) -> Override:
-        """Strict rules only pass a conflict on, so they are named where no default takes part."""
-        return Override(self.labels(rules), self.labels([i for i in by if i in self.rank_of] or by))
-
     def no(self, consequent: Formula) -> Explanation:
+        if consequent is not FALSE and self.follows(opposite(consequent)):
+            return replace(self.yes(opposite(consequent), []), kind="opposite")
+        if self.traits.order is None:
+            return Explanation("neither")
         if consequent is FALSE and self.rank is not None:
             return Explanation(
                 "possible", because=self.excluding(self.rank - 1) if self.rank else []
             )
-        if consequent is not FALSE and self.follows(opposite(consequent)):
-            return replace(self.yes(opposite(consequent), []), kind="opposite")
         parts = conjuncts(consequent)
-        missing = [part for part in parts if not self.follows(part)] if len(parts) > 1 else []
-        if missing:
-            return replace(self.no(missing[0]), part=missing[0])
+        if missing := [part for part in parts if parts[1:] and not self.follows(part)]:
+            # A part that even the boldest system rejects says the most about the whole.
+            part = min(missing, key=lambda part: self.follows(part, self.order))
+            return replace(self.no(part), part=part)
         for goal in (consequent, opposite(consequent)):
-            for bolder in _BOLDER.get(self.system, ()):
+            for bolder in self.traits.bolder:
                 if self.follows(goal, bolder):
                     rules = self.justify(goal, bolder)
                     found = replace(self.caution(goal, rules, bolder), bolder=bolder)
                     if goal is consequent:
                         return replace(found, supporting=self.labels(rules))
                     return replace(found, opposing=self.labels(rules))
-        if self.system in _BOLDER:
-            return _Explainer(self.reasoner, self.case, "w").left_open(consequent)
         return self.left_open(consequent)
 
     def caution(self, goal: Formula, rules: list[int], bolder: str) -> Explanation:
         """Why the system does not use the rules from which a bolder one concludes the goal."""
-        if bolder == "p":
+        safe = [s for s in (self.system, *self.traits.bolder) if SYSTEMS[s].promise == "guaranteed"]
+        if bolder in safe:
             return Explanation("not combined", bolder_is_vacuous=self.rank is None)
-        if self.system in ("o", "p"):
-            return Explanation("not assumed", doubted=self.labels(self.doubted(rules, "p")))
-        if self.system == "z":
+        if safe:
+            return Explanation("not assumed", doubted=self.labels(self.doubted(rules, safe[-1])))
+        if self.traits.within_z:
             aside = [i for i in rules if i in self.rank_of and self.rank_of[i] < (self.rank or 0)]
             because = self.excluding(max(map(self.rank_of.__getitem__, aside)))
             return Explanation("set aside", doubted=self.labels(aside), because=because)
@@ -191,52 +210,53 @@ class _Explainer:
         return [index for index in conflict if index in self.rank_of]
 
     def left_open(self, consequent: Formula) -> Explanation:
-        """Why W, lex or QC concludes neither the consequent nor its opposite."""
+        """Why the most normal worlds settle neither the consequent nor its opposite."""
         if not self.rank:
-            return Explanation("nothing")
+            return self.nothing(consequent)
         try:
             goals = consequent, opposite(consequent)
             (pro, pro_world), (con, con_world) = map(self.best_argument, goals)
         except Undecided:
             return Explanation("open")
         if pro_world is not None:
-            return self.tied(consequent, pro, pro_world, [] if con_world is None else con)
+            con = [] if con_world is None else con
+            target = opposite(holding(self.base, con)) if con else consequent
+            tie = self.conflicts.tie(target, pro_world)
+            return Explanation(
+                "tie", tie=tie, supporting=self.labels(pro), opposing=self.labels(con)
+            )
         if con_world is not None:
-            found = self.tied(goals[1], con, con_world, [])
-            sides = found.tie and Tie(found.tie.other, found.tie.one)
-            return replace(found, tie=sides, supporting=[], opposing=found.supporting)
+            tie = self.conflicts.tie(goals[1], con_world)
+            tie = tie._replace(one=tie.other, other=tie.one)
+            return Explanation("tie", tie=tie, opposing=self.labels(con))
         if not pro and not con:
-            return Explanation("nothing")
+            return self.nothing(consequent)
         return Explanation(
             "overridden",
-            overridden=[self.override(*self.weak_link(pro or con, []))],
+            overridden=[self.conflicts.override(self.conflicts.weak_link(pro or con))],
             supporting=self.labels(pro),
             opposing=self.labels([] if pro else con),
         )
 
-    def tied(
-        self, goal: Formula, pro: list[int], broken: frozenset[int], con: list[int]
-    ) -> Explanation:
-        """The tie between a most normal world that keeps an argument and one that does not."""
-        target = opposite(holding(self.base, con)) if con else goal
-        one, other = tie(self.reasoner, self.asking(target), self.system, broken)
-        refuting = self.reasoner.classical(self.asking(FALSE))
-        kept = self.reasoner.partition.kept(self.rank_of[one[0]])
-        links = minimal(
-            [i for i in kept if i not in broken and i not in one], refuting, one + other
-        )
+    def nothing(self, consequent: Formula) -> Explanation:
+        """No argument bears on it. Say what becomes of a few rules that speak of it."""
+        lost, applying, idle = list[int](), list[int](), list[int]()
+        for index in islice(speaking_of(self.base, consequent), _MOST_TRIED):
+            if not self.follows(as_written(self.base.statements[index]).antecedent):
+                idle.append(index)
+            else:
+                (lost if self.conflicts.are_lost([index]) else applying).append(index)
         return Explanation(
-            "tie",
-            tie=Tie(self.labels(one), self.labels(other)),
-            supporting=self.labels(pro),
-            opposing=self.labels(con),
-            because=self.labels(links),
+            "nothing",
+            overridden=[self.conflicts.override([index]) for index in lost[:_MOST_RELATED]],
+            applying=self.labels(applying[:_MOST_RELATED]),
+            idle=self.labels(idle[:_MOST_RELATED]),
         )
 
     def best_argument(self, goal: Formula) -> tuple[list[int], frozenset[int] | None]:
         """An argument, if any, and what is given up by a most normal world that keeps it."""
         reasoner, query = self.reasoner, self.asking(goal)
-        broken = given_up(reasoner, query.contrary, self.system)
+        broken = given_up(reasoner, query.contrary, self.order)
         if broken is not None and (found := argument_without(reasoner, query, broken)):
             return found, broken
         first: list[int] = []
@@ -245,8 +265,8 @@ class _Explainer:
             if not (found := argument(reasoner, query, banned)):
                 break
             keeping = self.asking(opposite(holding(self.base, found)))
-            if (broken := given_up(reasoner, keeping, self.system)) is not None:
+            if (broken := given_up(reasoner, keeping, self.order)) is not None:
                 return found, broken
             first = first or found
-            banned.update(self.weak_link(found, [])[0])
+            banned.update(self.conflicts.weak_link(found))
         return first, None

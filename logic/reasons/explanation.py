@@ -1,10 +1,10 @@
 """Why a system gives its verdict, in terms of the base's rules."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from amplia.logic.language.formula import Formula
-from amplia.logic.reasons.arguments import Tie
+from amplia.logic.reasons.conflicts import Override, Tie
 
 Kind = Literal[
     "follows",
@@ -19,14 +19,8 @@ Kind = Literal[
     "outweighed",
     "nothing",
     "open",
+    "neither",
 ]
-
-
-class Override(NamedTuple):
-    """Defaults that cannot all hold in the case, and the rules that they give way to."""
-
-    rules: list[str]
-    by: list[str]
 
 
 @dataclass(frozen=True)
@@ -45,7 +39,13 @@ class Explanation:
     doubted: list[str] = field(default_factory=list)
     """Those of the rules above that the system does not take to hold in this case."""
     because: list[str] = field(default_factory=list)
-    """The rules that make the case exceptional, that c may keep, or that link a tie."""
+    """The rules that make the case exceptional, or that c may keep."""
+    contraposition: list[tuple[str, Formula]] | None = None
+    """If the used rules do not lead there step by step: what each gives, were it otherwise."""
+    applying: list[str] = field(default_factory=list)
+    """Where nothing settles it, rules about it whose condition follows, and that can hold."""
+    idle: list[str] = field(default_factory=list)
+    """Rules about it whose condition does not follow."""
     bolder: str | None = None
     """A bolder system, which draws the conclusion or its opposite."""
     bolder_is_vacuous: bool = False

@@ -12,15 +12,18 @@ from collections.abc import Iterable, Iterator
 from amplia.logic.checker.table import SYSTEMS
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import Formula, TruthTable, World, atoms_of, conj, disj
-from amplia.logic.reasoner import Reasoner
+from amplia.logic.reasoner import Reasoner, system_class
 from amplia.logic.reasons.modules import Modules, restricted
 from amplia.logic.solving.sat import Solver
 from amplia.logic.solving.support import Attempt, Oracle, best_sum, minimal
+from amplia.logic.systems import WorldOrder
 from amplia.logic.systems.z import SystemZ
 
 
-def localised(reasoner: Reasoner, query: Conditional) -> Reasoner:
+def localised(reasoner: Reasoner, query: Conditional, system: str) -> Reasoner:
     """A reasoner for the part of the base that can matter to the query."""
+    if system_class(system).order is None:
+        return reasoner
     return restricted(reasoner, Modules(reasoner.base).around(atoms_of(query.sides)).premises)
 
 
@@ -48,12 +51,14 @@ def justification(reasoner: Reasoner, query: Conditional, system: str) -> list[i
     with reasoner.working():
         if SYSTEMS[system].promise:
             return reasoner.support(query, system).premises
+        if system_class(system).order is None:  # Sufficiency need not be monotone.
+            return minimal(*_sufficiency(reasoner, query, system))
         return best_sum(reasoner.base, *_sufficiency(reasoner, query, system)).premises
 
 
 def justifications(reasoner: Reasoner, query: Conditional, system: str) -> Iterator[list[str]]:
     """The labels of every justification of an entailed query, the most probable one first."""
-    local = localised(reasoner, query)
+    local = localised(reasoner, query, system)
     found: list[int] | None = justification(local, query, system)
     unexplored = Solver()
     omitted: dict[int, int] = {}
@@ -81,14 +86,14 @@ def _another(
 
 
 def _sufficiency(reasoner: Reasoner, query: Conditional, system: str) -> tuple[list[int], Oracle]:
-    if SYSTEMS[system].promise:
+    if SYSTEMS[system].promise or not issubclass(system_class(system), WorldOrder):
         return reasoner.system(system).sufficiency(query)
     if SystemZ(reasoner).standing(query).rank is None:
-        return reasoner.system("z").sufficiency(query)
-    return list(range(len(reasoner.base.statements))), _in_normal_worlds(reasoner, query, system)
+        return SystemZ(reasoner).sufficiency(query)
+    return list(range(len(reasoner.base.statements))), in_normal_worlds(reasoner, query, system)
 
 
-def _in_normal_worlds(reasoner: Reasoner, query: Conditional, system: str) -> Oracle:
+def in_normal_worlds(reasoner: Reasoner, query: Conditional, system: str) -> Oracle:
     """Collects classical proofs from the set until every most normal world keeps one of them."""
     classical = reasoner.classical(query)
     worlds: list[frozenset[int]] = []

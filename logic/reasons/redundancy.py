@@ -17,6 +17,8 @@ from amplia.logic.reasoner import Reasoner
 from amplia.logic.reasons.modules import Modules, restricted
 from amplia.logic.solving.sat import Solver
 from amplia.logic.solving.support import Support
+from amplia.logic.systems.o import SystemO
+from amplia.logic.systems.p import SystemP
 
 _Columns = dict[str, int]
 """A world, as the columns of a truth table of one row."""
@@ -52,7 +54,7 @@ def _may_be_redundant(rule: Statement) -> bool:
 
 
 def _support(others: Reasoner, rule: Statement) -> Support | None:
-    for system in ("p", "o"):
+    for system in (SystemP.name, SystemO.name):
         if not others.entails(rule.conditional, system):
             break
         support = others.support(rule.conditional, system)

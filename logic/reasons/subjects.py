@@ -1,14 +1,10 @@
 """What rules speak of, for putting them before a reader."""
 
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Iterable, Iterator
 
 from amplia.logic.language.base import Base, Conditional, Statement
 from amplia.logic.language.comparisons import comparison_of
 from amplia.logic.language.formula import TRUE, Formula, atoms_of
-from amplia.logic.reasoner import Reasoner
-
-_MOST_RELATED, _MOST_TRIED = 4, 40
 
 
 def subject_of(name: str) -> str:
@@ -56,14 +52,9 @@ def in_order_of_use(case: Formula, rules: Iterable[Statement]) -> list[Statement
     return ordered
 
 
-def related(reasoner: Reasoner, query: Conditional, system: str) -> tuple[list[str], list[str]]:
-    """A few rules whose result speaks of the consequent: those that apply, and those that don't."""
-    asked = subjects(query.consequent)
-    rules = sorted(reasoner.base.statements, key=lambda rule: rule.strict is not None)
-    speaking = (r for r in rules if not r.declares and asked & subjects(as_written(r).consequent))
-    applying: list[str] = []
-    idle: list[str] = []
-    for rule in islice(speaking, _MOST_TRIED):
-        condition = Conditional(query.antecedent, as_written(rule).antecedent)
-        (applying if reasoner.entails(condition, system) else idle).append(rule.label)
-    return applying[:_MOST_RELATED], idle[:_MOST_RELATED]
+def speaking_of(base: Base, formula: Formula) -> Iterator[int]:
+    """The rules whose result has a subject of the formula, the defaults first."""
+    asked, rules = subjects(formula), base.statements
+    for index in sorted(range(len(rules)), key=lambda index: rules[index].strict is not None):
+        if not rules[index].declares and asked & subjects(as_written(rules[index]).consequent):
+            yield index

@@ -8,14 +8,18 @@ from collections.abc import Callable, Container, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
+from amplia.logic.checker.table import SYSTEMS
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import Formula
-from amplia.logic.reasoner import Reasoner
+from amplia.logic.reasoner import Reasoner, system_class
 from amplia.logic.reasons.chains import Link, links
 from amplia.logic.reasons.justifications import justification
 from amplia.logic.reasons.modules import CaseModules
 from amplia.logic.reasons.rotation import classical_support
 from amplia.logic.solving.support import Support, best_sum, minimal
+from amplia.logic.systems.o import SystemO
+from amplia.logic.systems.p import SystemP
+from amplia.logic.systems.z import SystemZ
 
 Licensed = tuple[str, Support]
 """A support, after the system that it belongs to."""
@@ -43,6 +47,9 @@ class Supports:
         literals: Container[Formula],
     ) -> None:
         self._modules, self._case, self._system, self._usable = modules, case, system, usable
+        self._traits = traits = system_class(system)
+        self._is_classical = traits.within_z and traits.extends_z
+        """Whether its conclusions are those of the premises that Z keeps, read classically."""
         self._statements = modules.whole.base.statements
         self._links = links(modules.whole.base, case, literals)
         self._verdicts: dict[Formula, bool] = {}
@@ -84,7 +91,7 @@ class Supports:
         (system, support), rule = self._best[link.condition], self._statements[link.premise]
         bound = support.bound
         if not rule.strict:
-            if self._system not in ("z", "qc") and link.condition not in self._without_guarantee:
+            if not self._is_classical and link.condition not in self._without_guarantee:
                 return None
             if formula not in self._usable.in_z or bound is None or rule.lower is None:
                 bound = None
@@ -107,28 +114,26 @@ class Supports:
             candidates = [i for i, index in enumerate(premises) if is_usable(index)]
             return classical_support(local, query, candidates)
 
-        if system == "o":
-            return system, local.support(query, system)
-        in_z = in_p = None
-        if formula in usable.in_z or (formula.op == "or" and local.entails(query, "z")):
+        in_z = None
+        if formula in usable.in_z or (formula.op == "or" and SystemZ(local).entails(query)):
             in_z = classically(usable.kept_by_z.__contains__)
-            if system in ("z", "qc"):
-                return system, in_z
-            if system == "p" or in_z.bound is not None:
-                in_p = _in_p(local, query, in_z)
-        if in_p and system == "p":
-            return system, in_p
+        if in_z and self._is_classical:
+            return system, in_z
+        if SYSTEMS[system].promise:
+            own = _in_p(local, query, in_z) if in_z and self._traits is SystemP else None
+            return system, own or local.support(query, system)
+        in_z, in_p = (
+            in_z if self._traits.extends_z else None,
+            _in_p(local, query, in_z) if in_z and in_z.bound is not None else None,
+        )
         if in_p and in_p.bound is not None:
-            offers = [("p", in_p), ("o", _in_o(local, query, in_p.bound))]
-            return _best([*offers, ("z", None if system == "c" else in_z)])
+            in_o = _in_o(local, query, in_p.bound)
+            return _best([(SystemP.name, in_p), (SystemO.name, in_o), (SystemZ.name, in_z)])
         self._without_guarantee.add(formula)
-        if system != "c":
-            if in_z:
-                return "z", in_z
-            if formula in usable.undisputed:
-                return system, Support(
-                    classically(lambda i: i not in usable.given_up).premises, None
-                )
+        if in_z:
+            return SystemZ.name, in_z
+        if self._traits.order == system and formula in usable.undisputed:
+            return system, Support(classically(lambda i: i not in usable.given_up).premises, None)
         return system, Support(justification(local, query, system), None)
 
 
@@ -137,7 +142,7 @@ def _in_p(reasoner: Reasoner, query: Conditional, in_z: Support) -> Support | No
 
     Most often it has Z's defaults, and more of the premises that cost nothing.
     """
-    kept, attempt = reasoner.system("p").sufficiency(query)
+    kept, attempt = SystemP(reasoner).sufficiency(query)
     if in_z.bound:
         rules = reasoner.base.statements
         risky = [index for index in in_z.premises if rules[index].lower != 1]
@@ -152,9 +157,9 @@ def _in_o(reasoner: Reasoner, query: Conditional, floor: Fraction) -> Support | 
     """O's support, if its bound is above the floor."""
     if floor == 1:
         return None
-    kept, attempt = reasoner.system("o").sufficiency(query)
+    kept, attempt = SystemO(reasoner).sufficiency(query)
     better = [i for i in kept if (reasoner.base.statements[i].lower or 0) > floor]
-    return reasoner.support(query, "o") if attempt(better, []).suffices else None
+    return SystemO(reasoner).support(query) if attempt(better, []).suffices else None
 
 
 def _best(offers: list[tuple[str, Support | None]]) -> Licensed:

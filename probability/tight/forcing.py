@@ -22,7 +22,7 @@ from amplia.probability.checker.constraints import (
 )
 from amplia.probability.tight.coherence.layers import positive, tolerating_worlds
 from amplia.probability.tight.search.maximum import Maximum
-from amplia.probability.tight.search.program import Interval, Program, forcing_premises, is_certain
+from amplia.probability.tight.search.program import Interval, Program, capping_premises, is_certain
 
 _MOST_TO_EXAMINE_ALL, _NEAREST_PREMISES = 24, 6
 _MOST_EXPLAINED = 3
@@ -37,7 +37,7 @@ class Forced(NamedTuple):
 
 def forced_by(base: Base, antecedent: Formula, zero: Maximum, premises: Iterable[int]) -> Forced:
     """Explain a maximum of 0, which these premises gave the antecedent."""
-    return Forced(antecedent, forcing_premises(base, antecedent, zero, premises))
+    return Forced(antecedent, capping_premises(base, possibility(antecedent), zero, premises))
 
 
 def forced_antecedents(base: Base, query: Conditional, interval: Interval) -> list[Forced]:

@@ -9,6 +9,7 @@ import pytest
 import amplia
 from amplia.api.data.cases import Cases
 from amplia.api.data.observed import observe
+from amplia.api.verdicts.case_tables import TableBatch
 from amplia.logic.language.formula import TruthTable, atoms_of
 
 KB = amplia.parse("""
@@ -28,7 +29,9 @@ def test_cells_become_the_bases_own_literals():
     assert given(COLOUR=" Dark  Green") == 'colour = "dark green"'
     assert given(colour="2.0", **{"Is member": "No"}) == "colour = 2 & !is_member"
     assert given(colour="?", age="NA", is_member="") == "true"
-    assert [given(age=age) for age in (17.5, 18, 30, 65, 66)] == [
+    assert given(age=17.5) == "age = 17.5"
+    cases = Cases(KB.base, {"age": [17.5, 18, 30, 65, 66]})
+    assert [str(cases.cell(row)) for row in range(5)] == [
         "age < 18",
         "age >= 18 & age < 30",
         "age >= 30 & age <= 30",
@@ -63,7 +66,7 @@ def test_predictions_are_spelt_as_in_the_table():
     kb = amplia.parse("grade in {1, 2}\na => grade = 2\n!a => grade = 1\na => b\n!a => !b")
     frame = pandas.DataFrame({"a": [True, False, None], "Grade": [1, 1, 2], "b": list("YNN")})
     found = kb.classify(frame.drop(columns="b"), "grade")
-    assert (found, found.accuracy) == ([2, 1, None], 1 / 3)
+    assert (found, found.accuracy) == (["2", "1", None], 1 / 3)
     assert found.notes == ["no value of grade follows in 1 row"] and found.answer(2) is None
     assert kb.classify(frame[["a"]], "grade") == ["2", "1", None]
     assert kb.classify(frame[["a", "b"]], "b") == ["Y", "N", None]
@@ -81,6 +84,15 @@ ROWS = [dict(zip(CELLS, row, strict=True)) for row in itertools.product(*CELLS.v
 LITERALS = ["a", "!a", "b", "!b", "c = u", "c != v", "(n >= 2)", "(n = 2)", "(n > 2)", "hidden"]
 
 
+def case_text(row):
+    known = [
+        f"{name} = {cell}" if name in "cn" else name if cell else f"!{name}"
+        for name, cell in row.items()
+        if cell is not None
+    ]
+    return " & ".join(known) or "true"
+
+
 def random_base(lot):
     def formula(pool):
         connective = lot.choice([" & ", " | ", " -> ", " <-> "])
@@ -96,12 +108,7 @@ def random_base(lot):
 def test_grouped_rows_get_the_answers_of_single_rows(seed, system):
     kb = random_base(random.Random(seed))
     for row, found in zip(ROWS, kb.classify(ROWS, "k", system), strict=True):
-        known = [
-            f"{name} = {cell}" if name in "cn" else name if cell else f"!{name}"
-            for name, cell in row.items()
-            if cell is not None
-        ]
-        case = " & ".join(known) or "true"
+        case = case_text(row)
         following = [value for value in "xyz" if kb.ask(f"{case} => k = {value}", system)]
         assert found == (following[0] if len(following) == 1 else None)
 
@@ -116,10 +123,35 @@ def test_what_a_row_shows_holds_however_its_gaps_are_filled(seed):
         possible &= worlds[attribute.constraint]
     for statement, (row, cells) in itertools.product(base.statements[4:], enumerate(ROWS)):
         formula = statement.conditional.antecedent
-        fillings = possible & worlds[cases.given(row)]
+        fillings = possible & worlds[cases.cell(row)]
         true, false = (rows >> row & 1 for rows in observed[formula])
         assert not (true and fillings & ~worlds[formula]) and not (
             false and fillings & worlds[formula]
         )
         if None not in cells.values() and "hidden" not in atoms_of([formula]):
             assert true != false
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_row_has_the_bound_and_the_guarantee_of_its_own_case(seed):
+    lot = random.Random(seed)
+    conditions = [" & ".join(lot.sample(LITERALS[:9], lot.randint(1, 3))) for _ in range(5)]
+    rules = [f"{each} => k = {lot.choice('xy')} >= 0.9" for each in conditions]
+    kb = amplia.parse(
+        "\n".join(["c in {u, v, w}", "number n", "k in {x, y}", "a | !a | b", *rules])
+    )
+    for system in "pw":
+        records = TableBatch(kb, ROWS, system, "k", False).finish().records()
+        for row, record in zip(ROWS, records, strict=True):
+            found = kb.conclude(case_text(row), system, about="k")
+            expected = [(a.conclusion[-1], str(a.bound), a.guaranteed) for a in found]
+            assert (record["value"], str(record["bound"]), record["guaranteed"]) == next(
+                iter(expected), (None, "None", False)
+            )
+
+
+def test_a_number_in_a_row_says_more_than_its_cell():
+    kb = amplia.parse("number age\nage >= 65 => retired >= 0.8\nage = 30 => !retired >= 0.9")
+    assert kb.classify({"age": [66, 30]}, "retired", "p") == [None, "no"]
+    assert not kb.conclude_cases({"age": [66]})[0][0].guaranteed
+    assert str(kb.classify({"age": [66]}, "retired").answer(0).query) == "age = 66 => retired"

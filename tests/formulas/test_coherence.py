@@ -12,6 +12,7 @@ from formulas.points import holds, limits_at, moved
 
 import amplia
 from amplia.probability.tight.coherence import layers
+from amplia.render.views.bounds import distribution_grid
 
 TABLE = [
     ("true => q [1]", "p => q", "0 1", "1 1"),
@@ -123,7 +124,7 @@ def test_attributes_with_a_threshold_that_only_the_query_has():
     for evidence in (found, found.symbolic()):
         assert ends(amplia.check(evidence.certificate(), kb)) == "0 1"
     assert not amplia.check(kb.preserves(query).certificate(), kb).holds
-    assert found.distribution_table("upper")[1][0][2] == "age >= 70 & colour = red"
+    assert distribution_grid(found, "upper").rows[0][2] == "age >= 70 & colour = red"
     clashing = kb.add("also: age >= 65 => colour = blue [0.8]")
     with pytest.raises(amplia.Unsatisfiable) as caught:
         clashing.bounds(query, coherent=True)

@@ -27,7 +27,7 @@ def test_rounded_numbers_force_an_antecedent_to_0(query, ends):
     (note,) = found.notes
     assert note.startswith("premises r, g, b, some force bird to probability 0")
     assert note in repr(found) and note in found._repr_html_()
-    assert found.to_dict()["notes"] == [note]
+    assert found.json()["notes"] == [note]
 
 
 def test_the_cause_is_found_in_a_large_base():

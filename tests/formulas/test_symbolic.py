@@ -83,7 +83,7 @@ def test_a_formula_holds_wherever_its_conditions_do(atoms, premises, bases):
 
 def test_an_interval_has_a_symbol_for_each_limit():
     kb = amplia.parse("a => b [0.7, 0.9]\na & b => c [0, 0.8]\nc -> d")
-    found = kb.bounds("a => c").symbolic().to_dict()
+    found = kb.bounds("a => c").symbolic().json()
     symbols = [(s["symbol"], s["premise"], s["role"], s["value"]) for s in found["symbols"]]
     assert symbols == [
         ("x_lower", "1", "lower", "7/10"),
@@ -95,7 +95,7 @@ def test_an_interval_has_a_symbol_for_each_limit():
 
 def test_a_condition_that_another_implies_is_left_out():
     kb = amplia.parse("b => f >= 0.9\np => b >= 0.99\np => !f >= 0.99")
-    assert kb.bounds("b => !p").symbolic().to_dict()["lower"] == {
+    assert kb.bounds("b => !p").symbolic().json()["lower"] == {
         "formula": "(x*y + z - 1)/(y + z - 1)",
         "conditions": ["x*y + z >= 1"],
     }

@@ -20,7 +20,7 @@ def every_format(kb, query, system, **options):
     answers = kb.ask_all(query, system, **options)
     answer = answers[0]
     proof = answer.proof()
-    texts = [repr(answer), repr(answers), answers.csv(), json.dumps(answer.to_dict())]
+    texts = [repr(answer), repr(answers), answers.csv(), json.dumps(answer.json())]
     texts += answer._repr_html_(), answers._repr_html_(), kb.report([query], system)
     texts += proof.text(), proof.html(), proof.latex(), proof.dot(), answer.why()
     return [" ".join(text.replace("#", " ").replace("{,}", ",").split()) for text in texts]
@@ -119,7 +119,7 @@ def test_an_estimate_lies_in_the_tight_interval(lower, tight):
 def test_what_the_time_limit_cut_off_is_unknown():
     kb = amplia.parse(pigeonhole(13))
     answers = kb.ask_all(["bird => fly", "hard => false"], "z", tight=True, maxent=True, timeout=1)
-    assert answers[1].cells()["tight interval"] == "unknown"
+    assert repr(answers).splitlines()[2].split()[-3:] == ["unknown"] * 3
     for row in csv.DictReader(io.StringIO(answers.csv())):
         assert row["tight_lower"] == row["tight_upper"] == row["maxent"] == "unknown"
 

@@ -3,13 +3,16 @@
 import html
 import re
 import time
+from functools import partial
 
 import pytest
 from cases import EXAMPLES, pigeonhole
 from commands import run
 
 import amplia
-from amplia.api.verdicts import report, scheduling
+from amplia.api.runner import BatchTask, RoundRobin
+from amplia.api.verdicts import report
+from amplia.api.verdicts.answers import AnswerBatch
 from amplia.logic.deadline import check_time
 
 BIRDS = amplia.load(EXAMPLES / "birds.kb")
@@ -20,9 +23,9 @@ def text_of(page):
     return " ".join(html.unescape(body).split())
 
 
-def finished(*arguments, **options):
+def finished(*arguments):
     found = amplia.Report(*arguments)
-    found.compute(**options)
+    found.finish()
     return found
 
 
@@ -70,41 +73,41 @@ def test_an_estimate_that_does_not_exist_leaves_the_others():
     assert "none: age = 70 cuts" in text and "~0.8, not a bound" in text
 
 
-@pytest.mark.parametrize("part", ["_add_tight", "_add_maxent"])
+@pytest.mark.parametrize("part", ["tight", "maxent"])
 def test_a_slow_number_is_given_up_and_holds_up_nothing(part, monkeypatch):
-    usual = getattr(amplia.Report, part)
+    usual = AnswerBatch._add
 
-    def first_never_ends(self, index):
-        while index == 0:
+    def first_never_ends(self, kind, index):
+        while (kind, index) == (part, 0):
             check_time()
             time.sleep(0.01)
-        usual(self, index)
+        usual(self, kind, index)
 
     finished(BIRDS, ["bird => fly"])  # The libraries load.
-    monkeypatch.setattr(amplia.Report, part, first_never_ends)
+    monkeypatch.setattr(AnswerBatch, "_add", first_never_ends)
     monkeypatch.setattr(report, "_PATIENCE_SECONDS", 0.5)
     found = finished(BIRDS, ["bird => fly", "bird => fly & wings"], "p")
     text = text_of(found.html())
-    assert found.given_up == text.count("took too long") == 1
+    assert found.has_given_up and text.count("took too long") == 1
     assert "from 17/20 (0.85) to 1" in text and "~0.855" in text and text.count("Proof") == 2
 
 
 def test_a_late_interval_changes_the_proof_with_the_cell(monkeypatch):
-    usual, attempts = amplia.Report._add_tight, []
+    usual, attempts = AnswerBatch._add, []
 
-    def late(self, index):
-        attempts.append(index)
-        if len(attempts) == 1:
+    def late(self, kind, index):
+        attempts.append(kind)
+        if attempts.count("tight") == 1 and kind == "tight":
             raise amplia.OutOfTime
-        usual(self, index)
+        usual(self, kind, index)
 
-    monkeypatch.setattr(amplia.Report, "_add_tight", late)
+    monkeypatch.setattr(AnswerBatch, "_add", late)
     text = text_of(finished(BIRDS, ["bird => fly"], "z").html())
     assert "is guaranteed" in text and "rests on assumptions" not in text
 
 
 def test_the_scheduler_lets_quick_tasks_pass_and_comes_back():
-    scheduler, done, slow = scheduling.Scheduler(["a", "b"]), [], [0, 0]
+    scheduler, done, slow = RoundRobin(["a", "b"]), [], [0, 0]
 
     def task(subject):
         if subject in slow:
@@ -113,8 +116,8 @@ def test_the_scheduler_lets_quick_tasks_pass_and_comes_back():
         done.append(subject)
 
     for subject, kind in enumerate("aab"):
-        scheduler.add(kind, task, subject)
-    assert len(list(scheduler.run())) == 5
+        scheduler.add(BatchTask(kind, subject, partial(task, subject)))
+    assert len(list(scheduler.steps(3))) == 5
     assert done == [2, 1, 0]
 
 

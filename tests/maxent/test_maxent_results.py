@@ -11,6 +11,7 @@ from cases import EXAMPLES
 import amplia
 from amplia.api.probabilities.maxent import maxent_estimate
 from amplia.probability.maxent import distribution, fitting, precise
+from amplia.render.views.maxent import estimate_cell, estimate_json, estimate_notes, estimate_text
 
 DENSE = "\n".join(f"d{a} => d{b} >= 0.6" for a in range(25) for b in range(a)) + "\nfar => d0 [0.5]"
 
@@ -21,14 +22,21 @@ def estimate(kb, query):
 
 def test_the_text_calls_it_an_estimate_and_names_defaults_without_a_number():
     found = estimate(amplia.parse("a => b [0.9]\nloose: a => c"), "a => b")
-    assert found.text == "~0.9 (an estimate by maximum entropy, not a bound)"
-    assert "loose" in found.notes[1]
-    assert found.to_dict() == {"maxent": 0.9, "maxent_reason": None, "maxent_ignored": ["loose"]}
+    assert estimate_text(found) == "~0.9 (an estimate by maximum entropy, not a bound)"
+    assert "loose" in estimate_notes([found])[1]
+    assert estimate_json(found) == {
+        "maxent": 0.9,
+        "maxent_reason": None,
+        "maxent_ignored": ["loose"],
+    }
 
 
 def test_an_impossible_antecedent_has_a_reason():
     found = estimate(amplia.parse("a => b [0]"), "a & b => a")
-    assert (found.value, found.cell) == (None, "none") and "probability 0" in found.text
+    assert (found.value, estimate_cell(found)) == (
+        None,
+        "none",
+    ) and "probability 0" in estimate_text(found)
 
 
 @pytest.mark.parametrize(

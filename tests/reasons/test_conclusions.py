@@ -35,10 +35,11 @@ def test_it_lists_what_asking_finds(system):
     for case in [*consistent_cases(range(25), atoms=5, premises=6), *map(Case, range(8))]:
         for text, given in (case.formula() for _ in range(3)):
             found = case.kb.conclude(text, system)
-            assert found.impossible == bool(
+            is_excluded = found.impossible or found.arrow_clash is not None
+            assert is_excluded == bool(
                 case.kb.ask(f"{text} => false", "qc" if system == "qc" else "z")
             )
-            if found.impossible:
+            if is_excluded:
                 assert not found
                 continue
             literals = [sign + name for name in case.kb.atoms for sign in ("", "!")]
@@ -46,22 +47,24 @@ def test_it_lists_what_asking_finds(system):
             told = {
                 each for each in literals if amplia.parse("a => a").ask(f"{text} => {each}", "qc")
             }
-            assert listed(found) == {each for each in literals if answers[each]} - told
+            assert listed(found) == {f for f, a in answers.items() if a and not a.refuted} - told
+            assert listed(found.refuted) == {f for f, a in answers.items() if a.refuted} - told
             for answer in found:
                 total += 1
                 weaker = {"w": "opz", "lex": "opz", "c": "op"}.get(system, [system])
                 bounds = [case.kb.ask(answer.query, name).bound for name in weaker]
-                assert answer.bound == max((b for b in bounds if b is not None), default=None)
+                best = max((b for b in bounds if b is not None), default=None)
+                assert best == (answer.refuted_bound if answer.bound is None else answer.bound)
                 if answer.guaranteed:
                     assert answer.bound in [case.kb.ask(answer.query, name).bound for name in "op"]
                 query = given, mask_of(case, answer.conclusion)
-                if (source := answer.bound_from or system) not in ("o", "c"):
+                if (source := answer.found.licensor) not in ("o", "c"):
                     assert frozenset(answer.premises) in justifications(case, source, query)
                 assert entails_classically(case, indices(answer.premises), query)
             for literal, tie in found.open:
                 normal = most_normal(case, "lex" if system == "lex" else "w", given)
                 assert not answers[literal]
-                for kept, lost in (tie, tie[::-1]):
+                for kept, lost in (tie[:2], tie[1::-1]):
                     assert any(indices(lost) <= b and not indices(kept) & b for b in normal)
     assert total > 5
 

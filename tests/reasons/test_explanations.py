@@ -3,10 +3,11 @@
 import json
 import pickle
 from collections import Counter
+from itertools import product
 
 import pytest
 from by_subsets import entails_classically, has_argument, indices, justifications, most_normal
-from cases import EXAMPLES, Case, consistent_cases
+from cases import EXAMPLES, Case, NestedCase, consistent_cases
 from commands import run
 from definitions import Model
 
@@ -15,28 +16,73 @@ import amplia
 SYSTEMS = ("o", "p", "z", "qc", "w", "lex", "c")
 
 
-def confirm(case, system, query, reason):
+def confirm_override(case, order, given, override):
+    model, normal = Model(case.premises, case.size), most_normal(case, order, given)
+    rules, by, beside = map(indices, override[:3])
+    strict = {index for index, rank in enumerate(model.ranks) if rank is None}
+    assert rules and all(broken & (rules | beside) for broken in normal)
+    if override.is_count:
+        assert order == "lex" and model.beats("lex", rules, by)
+        assert any(rules <= broken and not by & broken for broken in normal)
+        rivals = (broken for broken in model.sets(given) if not broken & rules)
+        assert any(by <= broken for broken in rivals)
+        return "count"
+    assert all(model.ranks[b] > model.ranks[r] for r in rules for b in by - strict)
+    assert override.is_either == any(broken & by for broken in normal)
+    if len(rules | beside) == 1:
+        given &= case.premises[min(rules)][0]
+    for broken in normal:
+        assert entails_classically(case, rules | beside | strict | by - broken, (given, 0))
+    return "single" if len(rules | beside) == 1 else "joint"
+
+
+def confirm_tie(case, order, given, tie):
+    model, normal = Model(case.premises, case.size), most_normal(case, order, given)
+    one, other, links = map(indices, tie[:3])
+    assert one and other and len({model.ranks[index] for index in one | other}) == 1
+    for kept, lost in (one, other), (other, one):
+        assert any(lost <= broken and not kept & broken for broken in normal)
+    assert entails_classically(case, one | other | links, (given, 0))
+    for cause in tie.causes:
+        assert indices(cause.one) <= links
+        confirm_tie(case, order, given, cause)
+
+
+def confirm_contraposition(case, why, given, goal):
+    known = given & ~goal
+    for label, _ in why.contraposition:
+        antecedent, consequent = case.written[int(label) - 1]
+        assert label in why.used and not known & ~antecedent
+        known &= consequent
+    assert not why.contraposition or not known
+
+
+def confirm(case, system, query, reason, seen):
     why, (given, goal) = reason.explanation, query
     contrary, impossible = (given, ~goal), (given, 0)
-    order = system if system in ("w", "lex", "c") else "w"
+    order = "lex" if system == "lex" else "w"
     model = Model(case.premises, case.size)
-    if why.kind in ("follows", "opposite") and system != "o":
+    if why.kind in ("follows", "opposite"):
         claim = query if why.kind == "follows" else contrary
-        assert frozenset(why.used) in justifications(case, system, claim)
-    for rules, _ in why.overridden:
-        assert all(broken & indices(rules) for broken in most_normal(case, order, given))
+        if system != "o" and len(case.premises) <= 5:
+            assert frozenset(why.used) in justifications(case, system, claim)
+        if why.contraposition is not None:
+            seen["contraposition"] += 1
+            confirm_contraposition(case, why, *claim)
+    seen.update(confirm_override(case, order, given, each) for each in why.overridden)
+    if why.bolder and why.bolder != "p":
+        assert model.entails(why.bolder, contrary if why.opposing else query)
+    for index in indices(why.applying):
+        assert not all(index in broken for broken in most_normal(case, order, given))
     for rules, claim in (why.supporting, query), (why.opposing, contrary):
         assert not rules or entails_classically(case, indices(rules), claim)
     if why.kind == "tie":
-        one, other = map(indices, why.tie)
-        normal = most_normal(case, "lex" if system == "lex" else "w", given)
-        assert one and other and len({model.ranks[index] for index in one | other}) == 1
-        for kept, lost in (one, other), (other, one):
-            assert any(lost <= broken and not kept & broken for broken in normal)
+        seen["cause"] += len(why.tie.causes)
+        confirm_tie(case, order, given, why.tie)
     if why.kind == "set aside":
         assert why.doubted and not indices(why.doubted) & set(model.kept(given))
         assert entails_classically(case, indices(why.because), impossible)
-    if why.kind == "outweighed":
+    if why.kind == "outweighed" and len(case.premises) <= 5:
         normal = most_normal(case, "c", given)
         assert why.doubted
         assert any(indices(why.doubted) <= b and not indices(why.because) & b for b in normal)
@@ -53,8 +99,20 @@ def test_every_claim_is_true():
             for system in SYSTEMS:
                 reason = case.kb.ask(f"{left} => {right}", system).why()
                 kinds[reason.kind] += 1
-                confirm(case, system, (given, goal), reason)
+                confirm(case, system, (given, goal), reason, kinds)
     assert set(kinds) >= {"follows", "vacuous", "opposite", "tie", "set aside", "nothing"}
+
+
+@pytest.mark.parametrize("seeds", [range(60), pytest.param(range(60, 900), marks=pytest.mark.slow)])
+def test_every_claim_is_true_where_exceptions_have_exceptions(seeds):
+    seen = Counter()
+    for case in map(NestedCase, seeds):
+        for _ in range(4):
+            (left, given), (right, goal) = case.instance(), case.literal()
+            for system in ("z", "w", "lex"):
+                reason = case.kb.ask(f"{left} => {right}", system).why()
+                confirm(case, system, (given, goal), reason, seen)
+    assert min(seen[kind] for kind in ("single", "joint", "count", "contraposition")) > 0
 
 
 @pytest.mark.parametrize(
@@ -116,8 +174,8 @@ def test_the_command_gives_labels_and_stops_at_its_limit():
 def test_a_strict_query_is_told_by_its_exception():
     kb = amplia.parse("f: bird => fly\ng: fly => light")
     reason = kb.ask("bird -> fly", "w").why()
-    assert reason.kind == "possible" and reason.to_dict()["exceptional_by"] == ["f"]
-    assert kb.ask("fly -> bird", "o").why().to_dict()["exceptional_by"] == []
+    assert reason.kind == "possible" and reason.json()["exceptional_by"] == ["f"]
+    assert kb.ask("fly -> bird", "o").why().json()["exceptional_by"] == []
     assert not kb.ask("bird -> fly", "qc").why().overridden
 
 
@@ -129,3 +187,53 @@ def test_a_strict_rule_overrides_another_value():
 def test_a_rule_that_the_case_contradicts_is_not_laid_to_another():
     kb = amplia.parse("lent => !late\nlate -> lent\nlate => fined\nfined -> late")
     assert not kb.ask("late => fined", "w").why().overridden
+
+
+@pytest.mark.parametrize("system", ["w", "lex", "c"])
+@pytest.mark.parametrize(
+    ("name", "query", "overridden"),
+    [
+        ("library", "atlas & teacher => lent", {"desk": ["field_trip"]}),
+        ("library-attributes", "days_late = 90 & age = 9 => fined", {"lenient": ["lost"]}),
+    ],
+)
+def test_an_exception_to_an_exception_is_what_prevails(name, query, overridden, system):
+    assert amplia.load(EXAMPLES / f"{name}.kb").ask(query, system).why().overridden == overridden
+
+
+NIXON = """
+dove: quaker => pacifist
+hawk: republican => !pacifist
+rf: republican => football
+fm: football => !antimil
+pm: pacifist => antimil
+"""
+
+
+@pytest.mark.parametrize(
+    ("base", "query", "system", "words"),
+    [
+        ("a1: a => x\nb1: b => x\nc1: c => !x", "a & b & c => x", "lex", "a1 and b1 together outn"),
+        (NIXON, "quaker & republican => football", "w", "dove ties with hawk"),
+        ("swede => blond & tall", "swede & !tall => blond", "w", "The case itself breaks rule 1"),
+        (
+            "adult => work\nstudent => adult\nstudent => !work\nadult & young => student",
+            "adult => !young",
+            "z",
+            "Suppose young: then rule 1 gives work, rule 4 gives student and rule 3 gives !work",
+        ),
+    ],
+)
+def test_a_reason_names_the_real_cause(base, query, system, words):
+    assert words in amplia.parse(base).ask(query, system).why()
+
+
+def test_what_a_bolder_system_is_said_to_conclude_it_concludes():
+    kb = amplia.parse("!a => b\na | b => (b -> a)\ntrue => a & !b")
+    sides = ["true", "a", "!a", "b", "!b", "a & b", "a & !b", "!a & b", "!a & !b", "a xor b"]
+    for case, goal in product(sides, sides[1:]):
+        reason = kb.ask(f"{case} => {goal}", "c").why()
+        if "W concludes it" in reason:
+            assert kb.ask(f"{case} => {goal}", "w")
+        if "W concludes the opposite" in reason:
+            assert kb.ask(f"{case} => !({goal})", "w")

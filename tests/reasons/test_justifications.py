@@ -50,7 +50,7 @@ def test_a_module_has_the_verdicts_and_bounds_of_its_base():
         case = Case(seed, atoms=10, premises=4)
         for text, _ in case.queries(3):
             query, whole = case.kb.query(text).conditional, Reasoner(case.kb.base)
-            local = localised(whole, query)
+            local = localised(whole, query, "w")
             smaller += local is not whole
             for system in ("o", "p", "z", "qc", "w", "lex", "c"):
                 assert local.entails(query, system) == whole.entails(query, system)

@@ -13,7 +13,7 @@ import amplia
 def test_the_first_line_says_what_is_ruled_out():
     ranks = amplia.parse("a => b\na => !b\nc => d").rank()
     assert str(ranks).startswith("The base rules out a: it is only weakly consistent")
-    assert ranks.to_dict()["rules_out"] == ["a"]
+    assert ranks.json()["rules_out"] == ["a"]
 
 
 def test_each_statement_shows_its_reading():

@@ -78,10 +78,19 @@ class Field:
     states: list[int]
     """For each of the column's values: the index of the attribute's value, the number of
     thresholds passed, or 1 for yes and 0 for no; `UNKNOWN` where the cell does not tell."""
+    numbers: Sequence[Fraction | None] = ()
+    """For a number or a date, what each of the column's values is."""
 
     def state(self, row: int) -> int:
         """The state of a row."""
         return self.states[self.column.codes[row]]
+
+    def exactly(self, row: int) -> list[Formula]:
+        """What a row says. Of a number it says the value, which is more than its state."""
+        if not isinstance(self.attribute, Numeric):
+            return self.literals(self.state(row))
+        value = self.numbers[self.column.codes[row]]
+        return [] if value is None else [self.attribute.compared("=", value)]
 
     def literals(self, state: int) -> list[Formula]:
         """What is known in this state."""
@@ -101,8 +110,8 @@ class Field:
 class Cases:
     """Columns are matched to attributes and plain atoms by name, whatever the case or spacing.
 
-    A missing cell says nothing, and nor does a value that the attribute lacks. A number says
-    between which of the base's thresholds it lies. The columns of `without` are not read.
+    A missing cell says nothing, and nor does a value that the attribute lacks. The columns
+    of `without` are not read.
     """
 
     def __init__(
@@ -132,26 +141,26 @@ class Cases:
             )
         if self.ignored:
             self.notes.append(f"columns that the base does not mention: {listed(self.ignored)}")
-        self._literals: dict[tuple[str, int], list[Formula]] = {}
 
     def __len__(self) -> int:
         return len(self.table)
 
     def given(self, row: int) -> Formula:
         """All that the row says, as a conjunction. Rows that say the same give one object."""
-        known: list[Formula] = []
-        for field in self.fields:
-            key = field.name, field.state(row)
-            if key not in self._literals:
-                self._literals[key] = field.literals(key[1])
-            known += self._literals[key]
-        return conj(*known)
+        return conj(*(literal for field in self.fields for literal in field.exactly(row)))
+
+    def cell(self, row: int) -> Formula:
+        """The same, with each number known only to lie between two of the base's thresholds."""
+        return conj(*(each for field in self.fields for each in field.literals(field.state(row))))
 
     def _field(self, name: str, attribute: Attribute | None, column: Column) -> Field:
         if attribute is None:
             return Field(name, None, column, _truths(name, column))
         if isinstance(attribute, Numeric):
-            return Field(name, attribute, column, _thresholds_passed(attribute, column))
+            numbers = _numbers(attribute, column)
+            cuts = [(at, relation == ">") for at, relation in attribute.cuts]
+            states = [UNKNOWN if x is None else bisect_right(cuts, (x, False)) for x in numbers]
+            return Field(name, attribute, column, states, numbers)
         states = value_states(attribute, column)
         unseen = [c for c, state in enumerate(states) if state == UNKNOWN]
         if unseen := [code for code in unseen if not is_missing(column.values[code])]:
@@ -211,10 +220,9 @@ def _truths(name: str, column: Column) -> list[int]:
     return states
 
 
-def _thresholds_passed(attribute: Numeric, column: Column) -> list[int]:
+def _numbers(attribute: Numeric, column: Column) -> Sequence[Fraction | None]:
     column.require_numbers()
-    cuts: list[tuple[Fraction, bool]] = [(at, relation == ">") for at, relation in attribute.cuts]
-    return [UNKNOWN if x is None else bisect_right(cuts, (x, False)) for x in column.fractions]
+    return column.fractions
 
 
 def _unseen_note(attribute: Categorical, column: Column, codes: list[int]) -> str:

@@ -2,7 +2,12 @@
 
 Rows are asked in groups. Two rows share a group if, whatever the target's value, they verify and
 falsify the same statements, and agree on all columns of the statements that they leave open.
-Their worlds then correspond one to one and fare alike, so every system answers both the same.
+Their worlds then correspond one to one and fare alike, so the systems that rank worlds answer both
+the same.
+
+O and P also go by what a row says beyond that. But they have no use for a default unless the case
+holds in one of the worlds that gave the defaults their ranks. Such rows are asked one by one, as
+are all rows where the base's numbers might refute a value.
 """
 
 from collections.abc import Iterable
@@ -11,67 +16,83 @@ import numpy as np
 
 from amplia.api.core import BaseCore
 from amplia.api.data.cases import UNKNOWN, Cases, subject_named, value_states
-from amplia.api.data.observed import observe, states_of
+from amplia.api.data.observed import observe, rows_true_in, states_of
+from amplia.api.result import view_of
 from amplia.api.verdicts.answer import Answer
+from amplia.api.verdicts.conclusions import excluding_system
 from amplia.files.cells import is_missing, truth
 from amplia.files.sheet import Progress
 from amplia.files.table import TableSource
 from amplia.grammar.queries import Query
-from amplia.logic.checker.table import system_name
+from amplia.logic.checker.table import CASE_SYSTEM, system_name
 from amplia.logic.deadline import check_time
 from amplia.logic.errors import InputError
 from amplia.logic.language.attributes import Categorical, Numeric
 from amplia.logic.language.base import Base, Conditional
-from amplia.logic.language.formula import FALSE, Formula, atom, atoms_of, neg
+from amplia.logic.language.formula import Formula, atom, atoms_of, conj, neg
 from amplia.logic.language.notation import KB
-from amplia.logic.reasoner import Reasoner
+from amplia.logic.reasoner import Reasoner, system_class
 from amplia.probability.learning.observations import Rows, flags_of, subjects_in
+from amplia.probability.refutation import arrow_clash, contestable_atoms
 from amplia.probability.scoring.validation import Array
-from amplia.render.tables import counted
 
-_IMPOSSIBLE = -2
+_IMPOSSIBLE, _CLASH, _REFUTED = -2, -3, -4
+_MORE = atom('"and more"')
+"""Stands for the rest of what the rows of a group say. No base can have this name."""
 
 
-class Predictions(list[object]):
+class Predictions(list[str | None]):
     """For each row the target's value as the table spells it, or None if no value follows."""
 
     def __init__(
-        self, reasoner: Reasoner, cases: Cases, target: str, system: str, progress: Progress
+        self, kb: BaseCore, cases: Cases, target: str, system: str, progress: Progress
     ) -> None:
-        self.cases, self.target, self.system = cases, target, system
-        self._reasoner = reasoner
-        attribute = reasoner.stated.attributes.get(target)
+        self.cases, self.target, self.system, self._kb = cases, target, system, kb
+        attribute = kb.base.attributes.get(target)
         if isinstance(attribute, Numeric):
             raise InputError(f"{KB.spell(target)} is a number; a target needs a list of values")
         self._choices: list[Formula] = [neg(atom(target)), atom(target)]
         if attribute:
             self._choices = list(map(attribute.has, attribute.values))
         spellings, self._stated = _spellings(cases, target, attribute)
-        firsts, self.groups = _groups(reasoner.base, cases, self._choices)
-        """For each row its group. The same rules decide all rows of a group."""
+        self._is_alone = _asked_alone(kb.reasoner_for(), cases, self._choices, system)
+        self._firsts, self._groups = _groups(kb.reasoner.base, cases, self._choices, self._is_alone)
         decided = []
-        for done, row in enumerate(firsts):
-            decided.append(self._decide(cases.given(row)))
-            progress(100 * (done + 1) // len(firsts) - 100 * done // len(firsts))
-        self._found = [decided[group] for group in self.groups]
+        for done, row in enumerate(self._firsts):
+            decided.append(self._decide(self.case_of(row)))
+            progress(100 * (done + 1) // len(self._firsts) - 100 * done // len(self._firsts))
+        self._found = [decided[group][0] for group in self._groups]
+        self.refuted = {
+            row: answer
+            for row, group in enumerate(self._groups)
+            if (answer := decided[group][1]) is not None
+        }
+        """By row, from 0: a value that the system infers, and the base's numbers refute."""
         super().__init__(spellings[state] if state >= 0 else None for state in self._found)
 
     @property
     def notes(self) -> list[str]:
         """What was not read, and how many rows have no prediction."""
-        notes = list(self.cases.notes)
-        if open_ := self._found.count(UNKNOWN):
-            notes.append(f"no value of {KB.spell(self.target)} follows in {counted(open_, 'row')}")
-        if ruled_out := self._found.count(_IMPOSSIBLE):
-            notes.append(f"the base rules out {counted(ruled_out, 'row')} as impossible")
-        return notes
+        return list(view_of("case_tables:PredictionNotes", self).notes())
+
+    @property
+    def undecided(self) -> dict[str, int]:
+        """The number of rows without a value, by cause."""
+        causes = {"nothing": UNKNOWN, "impossible": _IMPOSSIBLE, "clash": _CLASH}
+        return {cause: self._found.count(state) for cause, state in causes.items()}
+
+    def case_of(self, row: int) -> Formula:
+        """A case that has the same conclusions, rules and bounds as the row and all its group."""
+        first = self._firsts[self._groups[row]]
+        return (
+            self.cases.given(first) if self._is_alone[row] else conj(self.cases.cell(first), _MORE)
+        )
 
     def answer(self, row: int) -> Answer | None:
         """The answer behind a row's prediction, with its reason and its certificate."""
         if self._found[row] < 0:
             return None
-        query = Query.of(Conditional(self.cases.given(row), self._choices[self._found[row]]))
-        return Answer.decide(self._reasoner, query, self.system, with_bound=False)
+        return self._ask(self.cases.given(row), self._choices[self._found[row]])
 
     def is_right(self, row: int) -> bool | None:
         """Whether the table's own cell has the predicted value; None if the cell is missing."""
@@ -84,14 +105,25 @@ class Predictions(list[object]):
         known = [right for right in map(self.is_right, range(len(self))) if right is not None]
         return sum(known) / len(known) if known else None
 
-    def _decide(self, given: Formula) -> int:
+    def _ask(self, given: Formula, value: Formula) -> Answer:
+        query = Query.of(Conditional(given, value))
+        return Answer.decide(self._kb.reasoner_for(given), query, self.system)
+
+    def _decide(self, given: Formula) -> tuple[int, Answer | None]:
+        """The index of the value or why there is none, and the answer if the numbers refute it."""
         check_time()
-        if self._reasoner.entails(Conditional(given, FALSE), self.system):
-            return _IMPOSSIBLE
+        reasoner = self._kb.reasoner_for(given)
+        if judge := excluding_system(reasoner, given, self.system):
+            is_clash = reasoner.has_clashes and arrow_clash(
+                reasoner, given, reasoner.exclusion(given, judge)
+            )
+            return _CLASH if is_clash and system_class(
+                judge
+            ).allows_exceptions else _IMPOSSIBLE, None
         for state, choice in enumerate(self._choices):
-            if self._reasoner.entails(Conditional(given, choice), self.system):
-                return state
-        return UNKNOWN
+            if answer := self._ask(given, choice):
+                return (_REFUTED, answer.settled()) if answer.refuted else (state, None)
+        return UNKNOWN, None
 
     def __reduce__(self) -> tuple[object, ...]:
         return list, (list(self),)  # The solver cannot be copied.
@@ -101,19 +133,19 @@ def classify(
     kb: BaseCore,
     data: TableSource,
     target: str,
-    system: str = "w",
+    system: str = CASE_SYSTEM,
     progress: Progress = lambda percent: None,
 ) -> Predictions:
     """What follows about `target` in each row, from the row's other columns."""
     name, system = subject_named(kb.base, str(target)), system_name(system)
-    return Predictions(kb.reasoner_for(), Cases(kb.base, data, [name]), name, system, progress)
+    return Predictions(kb, Cases(kb.base, data, [name]), name, system, progress)
 
 
 def _spellings(
     cases: Cases, target: str, attribute: Categorical | None
-) -> tuple[list[object], list[int | None]]:
+) -> tuple[list[str], list[int | None]]:
     """How the table spells each value of the target, and which value each row states."""
-    spellings: list[object] = list(attribute.values if attribute else ("no", "yes"))
+    spellings: list[str] = list(attribute.values if attribute else ("no", "yes"))
     if (column := cases.columns.get(target)) is None:
         return spellings, [None] * len(cases)
     if attribute:
@@ -123,7 +155,7 @@ def _spellings(
     counts = np.bincount(column.codes, minlength=len(states))
     for code in np.argsort(counts, kind="stable").tolist():
         if states[code] != UNKNOWN:
-            spellings[states[code]] = column.objects.get(column.values[code], column.values[code])
+            spellings[states[code]] = column.values[code]
     stated = [
         None if state == UNKNOWN and is_missing(cell) else state
         for state, cell in zip(states, column.values, strict=True)
@@ -131,7 +163,18 @@ def _spellings(
     return spellings, [stated[code] for code in column.codes]
 
 
-def _groups(base: Base, cases: Cases, choices: list[Formula]) -> tuple[list[int], list[int]]:
+def _asked_alone(reasoner: Reasoner, cases: Cases, choices: list[Formula], system: str) -> Array:
+    """For each row, whether it can share its answer only with rows that say just the same."""
+    is_contestable = not contestable_atoms(reasoner).isdisjoint(atoms_of(choices))
+    if is_contestable or reasoner.has_clashes or system_class(system).order is None:
+        return np.ones(len(cases), bool)
+    levels = reasoner.partition.witnesses
+    return rows_true_in(cases, (world for level in levels for world, _ in level))
+
+
+def _groups(
+    base: Base, cases: Cases, choices: list[Formula], is_alone: Array
+) -> tuple[list[int], list[int]]:
     """The first row of each group, and each row's group."""
     sets: set[Rows] = set()
     open_by_subject: dict[str, Rows] = {}
@@ -154,6 +197,8 @@ def _groups(base: Base, cases: Cases, choices: list[Formula]) -> tuple[list[int]
         if (open_ := open_by_subject.get(field.name, 0))
     )
     groups = _refined(_refined(np.zeros(size, np.int64), (flags_of(s, size) for s in sets)), keys)
+    cells = (np.where(is_alone, np.asarray(field.column.codes) + 1, 0) for field in cases.fields)
+    groups = _refined(groups, cells)
     _, firsts, groups = np.unique(groups, return_index=True, return_inverse=True)
     return firsts.tolist(), groups.tolist()
 

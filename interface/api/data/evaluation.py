@@ -121,7 +121,7 @@ def evaluate(
     for done, query in enumerate(asked):
         check_time()
         reasoner = trial.kb.reasoner_for(*query.conditional.sides)
-        answers = {name: Answer.decide(reasoner, query, name, with_bound=False) for name in names}
+        answers = {name: Answer.decide(reasoner, query, name) for name in names}
         bounds = {name: answer.bound for name, answer in answers.items() if answer.entailed}
         estimate = _estimate(trial.kb, query, notes) if maxent else None
         outcomes.append(QueryOutcome(query, trial.counts(query.conditional), bounds, estimate))

@@ -4,8 +4,8 @@ from fractions import Fraction
 from typing import Any
 
 from amplia.api.core import BaseCore
-from amplia.api.probabilities.bounds import Bounds, Tolerance, require_satisfiable, unsatisfiable
-from amplia.grammar.printers import label_text
+from amplia.api.probabilities.bounds import Bounds, Tolerance
+from amplia.api.probabilities.conflicts import require_satisfiable, unsatisfiable
 from amplia.grammar.queries import Query
 from amplia.logic.deadline import time_limit
 from amplia.logic.language.base import Base
@@ -14,8 +14,6 @@ from amplia.probability.tight.coherence.layers import incoherent_set, zero_layer
 from amplia.probability.tight.forcing import Forced, forced_by
 from amplia.probability.tight.search.maximum import Maximum
 from amplia.probability.tight.search.program import Interval, Program
-
-_MOST_LABELS = 12
 
 
 class CoherentBounds(Bounds):
@@ -49,15 +47,9 @@ class CoherentBounds(Bounds):
             query = self.query.conditional
             return coherent_certificate(self.base, query, self._early, self._late, interval)
 
-    def distribution_heading(self, end: str) -> str:
-        """What a reader must know about the distribution for this end."""
-        heading = super().distribution_heading(end)
-        earlier = self.base.labels(sorted(set(numbered(self.base)) - set(self._early.left)))
-        if not earlier:
-            return heading
-        labels = ", ".join(map(label_text, earlier[:_MOST_LABELS]))
-        more = ", ..." if earlier[_MOST_LABELS:] else ""
-        return f"{heading} this layer, after layers without the antecedent have met {labels}{more}"
+    @property
+    def met_earlier(self) -> list[str]:
+        return self.base.labels(sorted(set(numbered(self.base)) - set(self._early.left)))
 
 
 def bounds_of(

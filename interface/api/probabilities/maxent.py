@@ -1,8 +1,10 @@
 """Estimates by maximum entropy, and the premises' factors. A base is fitted once."""
 
 import copy
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 from amplia.api.core import BaseCore
@@ -10,21 +12,22 @@ from amplia.api.result import TableResult
 from amplia.grammar.queries import Query
 from amplia.logic.concurrency import Turns
 from amplia.logic.errors import InputError, Unsatisfiable
-from amplia.logic.language.base import Base, Conditional
-from amplia.logic.language.formula import TRUE
+from amplia.logic.language.base import Base, Statement
+from amplia.logic.language.formula import Formula
 from amplia.logic.reasoner import Reasoner
 
 if TYPE_CHECKING:
     from amplia.probability.maxent.distribution import MaxentDistribution
 
-MAXENT_HEADER = "maxent estimate"
+IMPOSSIBLE = "the premises give the antecedent probability 0"
+_MOST_ZEROS = 3
 
-_MEANING = (
-    "A maxent estimate is the probability in the distribution of maximum entropy. It is not a "
-    "bound: the premises may allow values on either side."
-)
-_IMPOSSIBLE = "the premises give the antecedent probability 0"
-_MOST_LABELS = 10
+
+class ForcedZero(NamedTuple):
+    """An antecedent of probability 0, and a minimal set of statements that force this."""
+
+    antecedent: Formula
+    statements: list[Statement]
 
 
 @dataclass(frozen=True)
@@ -35,42 +38,8 @@ class MaxentEstimate:
     reason: str | None
     ignored: tuple[str, ...]
     """The labels of the defaults without a number, which constrain nothing."""
-
-    @property
-    def cell(self) -> str:
-        """The value for a column headed `MAXENT_HEADER`."""
-        if self.value is None:
-            return "none"
-        if 0 < self.value < 1e-4:
-            return f"~{self.value:.2g}"
-        return f"~{self.value:.6f}".rstrip("0").rstrip(".")
-
-    @property
-    def text(self) -> str:
-        """The value with what it is, or the reason."""
-        if self.value is None:
-            return f"no estimate: {self.reason}"
-        return f"{self.cell} (an estimate by maximum entropy, not a bound)"
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """Sentences for the foot of a table."""
-        if self.value is None:
-            return (f"There is no maxent estimate where {self.reason}.",)
-        if not self.ignored:
-            return (_MEANING,)
-        labels = ", ".join(self.ignored[:_MOST_LABELS])
-        if (more := len(self.ignored) - _MOST_LABELS) > 0:
-            labels += f" and {more:,} more"
-        return _MEANING, f"Defaults without a number do not constrain the estimate: {labels}."
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `--maxent` adds to a query's JSON."""
-        ignored = list(self.ignored)
-        return {"maxent": self.value, "maxent_reason": self.reason, "maxent_ignored": ignored}
-
-    def __str__(self) -> str:
-        return self.text
+    zeros: Sequence[ForcedZero] = ()
+    """The first few premises' antecedents that the numbers force to probability 0."""
 
 
 class MaxentFactors(TableResult):
@@ -101,7 +70,18 @@ def maxent_estimate(kb: BaseCore, query: Query) -> MaxentEstimate:
         value = maxent_value(kb, query)
     except InputError as error:
         return MaxentEstimate(None, error.message, ignored)
-    return MaxentEstimate(value, _IMPOSSIBLE if value is None else None, ignored)
+    return MaxentEstimate(value, IMPOSSIBLE if value is None else None, ignored, _zeros(kb))
+
+
+def _zeros(kb: BaseCore) -> list[ForcedZero]:
+    slot = _slots[kb.reasoner]
+    if slot.zeros is None and any(role == "vacuous" for _, role, _ in maxent_factors(kb).factors):
+        from amplia.probability.tight.forcing import every_forced
+
+        forced, rules = islice(every_forced(kb.base), _MOST_ZEROS), kb.base.statements
+        slot.zeros = [ForcedZero(zero, [rules[i] for i in premises]) for zero, premises in forced]
+    slot.zeros = slot.zeros or []
+    return slot.zeros
 
 
 def maxent_factors(kb: BaseCore) -> MaxentFactors:
@@ -113,6 +93,7 @@ def maxent_factors(kb: BaseCore) -> MaxentFactors:
 class _Slot:
     turns: Turns = field(default_factory=Turns)
     fitted: "MaxentDistribution | InputError | None" = None
+    zeros: list[ForcedZero] | None = None
 
 
 _slots: WeakKeyDictionary[Reasoner, _Slot] = WeakKeyDictionary()
@@ -147,10 +128,11 @@ def _fit(base: Base) -> "MaxentDistribution | InputError":
 
 def _conflict(base: Base) -> Unsatisfiable | None:
     """The error with its minimal conflict and certificate, if no distribution meets the base."""
-    from amplia.api.probabilities.bounds import Bounds
+    from amplia.api.probabilities.conflicts import require_satisfiable
+    from amplia.probability.tight.search.program import program_of
 
     try:
-        Bounds(base, Query.of(Conditional(TRUE, TRUE)))
+        require_satisfiable(program_of(base))
     except Unsatisfiable as error:
         return copy.copy(error)
     return None

@@ -5,7 +5,6 @@ from fractions import Fraction
 from typing import Any
 
 from amplia.api.knowledge import KnowledgeBase
-from amplia.api.probabilities.symbolic import end_json
 from amplia.api.proofs.preservation import Preservation
 from amplia.api.verdicts.answer import Answer
 from amplia.grammar.printers import statement_text
@@ -17,6 +16,7 @@ from amplia.logic.language.notation import KB
 from amplia.probability.checker.symbolic import Parameter, Parameters, uncertain_ends
 from amplia.probability.tight.formulas.branches import Branches, lower_branches
 from amplia.render.tables import text_table
+from amplia.render.views.symbolic import end_json
 
 _FIRST_LIMIT = Fraction(9, 10)
 _WIDEST_FORMULA, _WIDEST_LINE = 36, 87
@@ -42,7 +42,7 @@ class Conjecture:
                 + ", ".join(others)
             )
         reasoner = kb.reasoner_for(*query.conditional.sides)
-        self.o, self.p = (Answer.decide(reasoner, query, system, True) for system in "op")
+        self.o, self.p = (Answer.decide(reasoner, query, system).settled() for system in "op")
         statements = (
             replace(s, lower=_FIRST_LIMIT, upper=Fraction(1)) if s.lower is None else s
             for s in reasoner.stated.statements

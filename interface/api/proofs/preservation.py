@@ -72,7 +72,7 @@ class Preservation:
             if self._loss:
                 return sealed(base, query, "not-preserves", self._loss.fields())
             if self._pieces is None:
-                return Answer.decide(self._reasoner, self.query, "o", True).certificate()
+                return Answer.decide(self._reasoner, self.query, "o").certificate()
             return sealed(base, query, "preserves", {"pieces": deepcopy(self._pieces)})
 
     def to_dict(self) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
+from amplia.api.verdicts.worth import Caveats
 from amplia.logic.checker.table import SYSTEMS, module_name
 from amplia.logic.concurrency import cached
 from amplia.logic.errors import InputError
@@ -16,7 +17,6 @@ from amplia.logic.proofs.derivation.evidence import Derivation
 from amplia.logic.proofs.evidence import Evidence, Question, certificate
 from amplia.logic.solving.support import Support
 from amplia.logic.systems import Account
-from amplia.render.caveats import Caveats
 from amplia.render.proofs.dot import as_dot
 from amplia.render.proofs.latex import as_latex
 from amplia.render.proofs.markup import as_html

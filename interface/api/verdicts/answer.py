@@ -1,24 +1,26 @@
 """What one system says about one query."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from copy import copy
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
-from amplia.api.probabilities.maxent import MAXENT_HEADER, MaxentEstimate
-from amplia.grammar.printers import label_text
+from amplia.api.probabilities.maxent import MaxentEstimate
+from amplia.api.result import Result
+from amplia.api.verdicts.worth import Caveats, Worth
 from amplia.grammar.queries import Query
 from amplia.logic.checker.table import SYSTEMS
 from amplia.logic.concurrency import cached
 from amplia.logic.deadline import time_limit
-from amplia.logic.errors import OutOfTime, Unsatisfiable, printable
+from amplia.logic.errors import AmpliaError, InputError, OutOfTime, Unsatisfiable
 from amplia.logic.language.base import Conditional, Statement
-from amplia.logic.language.formula import FALSE, atoms_of
-from amplia.logic.language.notation import brief, number_json, probability_text
-from amplia.logic.reasoner import Reasoner
+from amplia.logic.language.formula import atoms_of
+from amplia.logic.reasoner import Reasoner, system_class
 from amplia.logic.solving.support import Support
-from amplia.render.caveats import Caveats, Worth, reading_note
-from amplia.render.tables import escape, html_table, sentence
+from amplia.logic.systems.z import SystemZ
+from amplia.probability.refutation import ArrowClash, NumberCheck, arrow_clash, check_numbers
 
 if TYPE_CHECKING:
     from amplia.api.probabilities.bounds import Bounds
@@ -27,35 +29,47 @@ if TYPE_CHECKING:
     from amplia.api.verdicts.reasons import Reason
     from amplia.probability.calibration import Calibration
 
-_MOST_READINGS_NOTED = 5
+_MOST_REREAD = 5
 
 
-class Answer:
-    """What one system says about one query. The bound and the proof are computed when read."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Answer(Result):
+    """What one system says about one query. All but the verdict is computed when it is read."""
 
-    def __init__(
-        self, reasoner: Reasoner, query: Query, system: str, entailed: bool | None = None
-    ) -> None:
-        self.reasoner = reasoner
-        self.query = query
-        self.system = system
-        self._entailed = entailed
-        self.tight: Bounds | None = None
-        """The query's tight interval, if `ask_all` was asked for it."""
-        self.estimated: FeasibleEstimate | None = None
-        """The calibrated estimate, once `estimate` has found one."""
-        self.maxent: MaxentEstimate | None = None
-        """The query's estimate by maximum entropy, if `ask_all` was asked for it."""
-        self.pending: set[str] = set()
-        """Which of `tight`, `estimate` and `maxent` were asked for and are still unknown."""
+    _view_name = "answers:AnswerView"
+
+    reasoner: Reasoner
+    query: Query
+    system: str
+    _entailed: bool | None = None
+    tight: "Bounds | None" = None
+    """The query's tight interval, if `ask_all` was asked for it."""
+    maxent: MaxentEstimate | None = None
+    """The query's estimate by maximum entropy, likewise."""
+    estimated: "FeasibleEstimate | None" = None
+    """The calibrated estimate, if `ask --estimate` has found one."""
+    missing: Mapping[str, AmpliaError | None] = field(default_factory=dict)
+    """Which of those three and `numbers` a batch has not found, and why; None for not yet."""
 
     @classmethod
-    def decide(cls, reasoner: Reasoner, query: Query, system: str, with_bound: bool) -> "Answer":
-        """Find the verdict, and on request the bound."""
-        answer = cls(reasoner, query, system, reasoner.entails(query.conditional, system))
-        if with_bound:
-            _ = answer.support, answer.notes
-        return answer
+    def decide(cls, reasoner: Reasoner, query: Query, system: str) -> "Answer":
+        """Find the verdict."""
+        return cls(reasoner, query, system, reasoner.entails(query.conditional, system))
+
+    def settled(self) -> Self:
+        """The answer itself, once all that it takes to show it has been computed."""
+        _ = self.support, self.ruled_out_by, self.clashing, self.conflict, self.reread
+        if self.numbers and self.numbers.objects_to(self.bound):
+            _ = self.numbers.premises
+        _ = self.arrow_clash
+        return self
+
+    def beside(self, **found: Any) -> Self:
+        """The same answer with other values of the last four fields."""
+        other = copy(self)
+        vars(other).update(found)
+        vars(other).pop("_proof", None)
+        return other
 
     @property
     def entailed(self) -> bool:
@@ -63,6 +77,9 @@ class Answer:
         if self._entailed is None:
             raise OutOfTime("the verdict is unknown, because the work was stopped")
         return self._entailed
+
+    def __bool__(self) -> bool:
+        return self.entailed
 
     @property
     def verdict(self) -> str:
@@ -87,6 +104,28 @@ class Answer:
         return self.reasoner.base.labels(self.support.premises)
 
     @property
+    def licensor(self) -> str:
+        """The system whose bound and proof this answer has."""
+        return self.system
+
+    @property
+    def numbers(self) -> NumberCheck | None:
+        """What the base's numbers say to a yes, where they might speak against it."""
+        is_due = self._entailed and not self.is_excluded and "numbers" not in self.missing
+        return self._numbers if is_due else None
+
+    @cached
+    def _numbers(self) -> NumberCheck | None:
+        check = check_numbers(self.reasoner, self.query.conditional)
+        # A strict query says that its exceptions have probability 0.
+        return None if check and check.kind == "zero" and self.query.strict else check
+
+    @property
+    def refuted(self) -> bool:
+        """Whether this is a yes to which the base's numbers allow a probability of at most 1/2."""
+        return self.numbers is not None and self.numbers.refutes_conclusion
+
+    @property
     def guaranteed(self) -> bool:
         """Whether the bound is known to hold in every distribution that meets the premises."""
         return self.worth in ("guaranteed", "vacuous")
@@ -96,30 +135,57 @@ class Answer:
         """What the bound is worth, if there is one. Every table, proof and page goes by this."""
         if self.bound is None:
             return None
-        worth = self.tight_status or SYSTEMS[self.system].promise
-        return "vacuous" if worth == "guaranteed" and self.vacuous else worth
+        if self.numbers and self.numbers.refutes(self.bound):
+            return "impossible"
+        worth = self.tight_status or SYSTEMS[self.licensor].promise
+        is_empty = self.vacuous or (self.numbers and self.numbers.kind != "interval")
+        return "vacuous" if worth == "guaranteed" and is_empty else worth
+
+    @property
+    def tight_status(self) -> Worth | None:
+        """Whether the tight interval makes the bound `guaranteed`, `possible` or `impossible`."""
+        return None if self.tight is None or self.bound is None else self.tight.status(self.bound)
 
     @cached
+    def is_excluded(self) -> bool:
+        """Whether this is a yes because the system takes the antecedent to be impossible."""
+        return bool(self._entailed) and self.reasoner.excludes(self.query.antecedent, self.system)
+
+    @property
     def vacuous(self) -> bool:
-        """Whether this is a yes only because the system takes the antecedent to be impossible."""
-        return bool(self._entailed) and self.reasoner.entails(self._impossibility, self._judge)
+        """Whether the antecedent of a yes is ruled out: by the system, or by a clash of numbers.
 
-    @cached
+        O keeps clashing defaults apart, so only their numbers show that its yes says nothing.
+        """
+        is_zero = self.numbers is not None and self.numbers.kind == "zero"
+        return self.is_excluded or (is_zero and bool(self.clashing))
+
+    @property
     def ruled_out_by(self) -> list[str]:
         """For a vacuous yes, the labels of premises that rule the antecedent out."""
-        if not self.vacuous:
+        return self.numbers.premises if self.numbers and self.vacuous else self._excluding
+
+    @cached
+    def _excluding(self) -> list[str]:
+        case = self.query.antecedent
+        return self.reasoner.exclusion(case, self.system) if self.is_excluded else []
+
+    @cached
+    def clashing(self) -> list[str]:
+        """For a yes, premises that rule the antecedent out as defaults, whatever the system."""
+        reasoner, case = self.reasoner, self.query.antecedent
+        if not (self._entailed and reasoner.has_clashes and reasoner.excludes(case, SystemZ.name)):
             return []
-        support = self.reasoner.support(self._impossibility, self._judge)
-        return self.reasoner.base.labels(support.premises)
+        return reasoner.exclusion(case, SystemZ.name)
 
     @property
-    def _impossibility(self) -> Conditional:
-        return Conditional(self.query.antecedent, FALSE)
+    def arrow_clash(self) -> ArrowClash | None:
+        """Set where those premises clash only as defaults, and their numbers allow the case."""
+        return None if "numbers" in self.missing else self._arrow_clash
 
-    @property
-    def _judge(self) -> str:
-        # The systems that name no premises find impossible just what has infinite rank.
-        return self.system if SYSTEMS[self.system].promise else "z"
+    @cached
+    def _arrow_clash(self) -> ArrowClash | None:
+        return arrow_clash(self.reasoner, self.query.antecedent, self.clashing)
 
     @cached
     def conflict(self) -> list[str]:
@@ -136,25 +202,9 @@ class Answer:
         """The atoms of the query that the base lacks."""
         return list(self.query.unknown_atoms)
 
-    @property
-    def notes(self) -> list[str]:
-        """Sentences without which the verdict would mislead."""
-        remarks = dict.fromkeys((*self.query.notes, *(self.tight.notes if self.tight else ())))
-        notes = list(map(sentence, remarks))
-        if self.conflict:
-            notes.append(f"The base is inconsistent: premises {_listed(self.conflict)} conflict.")
-        elif self.vacuous:
-            cause = "is a contradiction"
-            if labels := self.ruled_out_by:
-                cause = f"is ruled out by {_listed(labels)}"
-            if self.system == "qc" and labels:
-                cause += ", read without exceptions as QC reads them"
-            notes.append(f"The yes is vacuous: {brief(self._impossibility.antecedent)} {cause}.")
-        return notes + self._readings
-
     @cached
-    def _readings(self) -> list[str]:
-        """How the numbers were read in statements that are used, or that speak to the query."""
+    def reread(self) -> list[Statement]:
+        """Statements, used or near the query, that are not the defaults which they look like."""
         reasoner, (case, asked) = self.reasoner, self.query.conditional.sides
         stated = reasoner.stated
         if self._entailed is None or stated is reasoner.base:
@@ -164,16 +214,17 @@ class Answer:
         def speaks(statement: Statement) -> bool:
             condition, result = statement.conditional.sides
             is_near = not topics.isdisjoint(atoms_of([result]))
-            return is_near and reasoner.entails(Conditional(case, condition), "z")
+            return is_near and reasoner.entails(Conditional(case, condition), SystemZ.name)
 
         near = sorted({index for name in topics for index in stated.mentions.get(name, ())})
-        notes = (
-            note
-            for label in dict.fromkeys((*self.premises, *stated.labels(near)))
-            if (note := reading_note(statement := stated.by_label[label]))
-            and (label in self.premises or speaks(statement))
-        )
-        return list(islice(notes, _MOST_READINGS_NOTED))
+        labels = dict.fromkeys((*self.premises, *stated.labels(near)))
+        odd = (s for s in map(stated.by_label.__getitem__, labels) if s.is_reread)
+        return list(islice((s for s in odd if s.label in self.premises or speaks(s)), _MOST_REREAD))
+
+    @property
+    def notes(self) -> list[str]:
+        """Sentences without which the verdict would mislead."""
+        return list(self._view.notes())
 
     @cached
     def _proof(self) -> "Proof":
@@ -184,142 +235,100 @@ class Answer:
         question = Question(self.reasoner, query, self.system, self.entailed, self.support)
         return Proof(question, lambda: Caveats(self.worth, self.notes))
 
-    def proof(self) -> "Proof":
-        """The evidence for the verdict: a derivation, a countermodel or an explanation."""
-        return self._proof
+    def proof(self, *, timeout: float | None = None) -> "Proof":
+        """The evidence for the verdict: a derivation, a countermodel or an explanation.
+
+        >>> import amplia
+        >>> amplia.parse("bird => fly").ask("bird => fly | swim").proof().certified
+        True
+        """
+        with time_limit(timeout):
+            return self._proof
+
+    def certificate(self, *, timeout: float | None = None) -> dict[str, Any]:
+        """The evidence as a self-contained, JSON-ready dict, for `amplia.check`.
+
+        >>> import amplia
+        >>> print(amplia.check(amplia.parse("bird => fly").ask("fly => bird").certificate()))
+        fly => bird does not follow in system P
+        """
+        with time_limit(timeout):
+            return self.proof().certificate()
 
     def why(self, *, timeout: float | None = None) -> "Reason":
-        """The reason for the verdict, as text that also lists the rules that it names."""
-        from amplia.api.verdicts.reasons import reason_for
+        """The reason for the verdict, as text that also lists the rules that it names.
 
+        >>> import amplia
+        >>> kb = amplia.KnowledgeBase(["flight: bird => fly", "chick: bird & young => !fly"])
+        >>> kb.ask("bird & young => !fly", "w").why().overridden
+        {'flight': ['chick']}
+        """
+        from amplia.api.verdicts.reasons import Reason
+        from amplia.logic.reasons.explainer import explain_no, explain_yes
+        from amplia.logic.reasons.explanation import Explanation
+
+        asked = self.reasoner, self.query.conditional, self.system
         with time_limit(timeout):
-            return reason_for(self)
+            if self.is_excluded:
+                why = Explanation("vacuous", self.ruled_out_by)
+            else:
+                why = explain_yes(*asked, self.premises) if self.entailed else explain_no(*asked)
+            return Reason(self._view.reason(why), why)
 
-    def justifications(self, limit: int | None = None) -> Iterator[list[str]]:
-        """Each minimal set of premises that suffices, found when asked for. A no has none."""
-        from amplia.api.verdicts.reasons import justifications_of
+    def justifications(
+        self, limit: int | None = None, *, timeout: float | None = None
+    ) -> Iterator[list[str]]:
+        """Each minimal set of premises that suffices, found when asked for. A no has none.
 
-        return justifications_of(self, limit)
+        A `timeout` holds for each one.
 
-    def certificate(self) -> dict[str, Any]:
-        """The evidence as a self-contained, JSON-ready dict, for `amplia.check`."""
-        return self._proof.certificate()
+        >>> import amplia
+        >>> kb = amplia.KnowledgeBase(["flight: bird => fly", "wings: bird => wings >= 0.9"])
+        >>> list(kb.ask("bird => fly | wings").justifications())
+        [['wings'], ['flight']]
+        """
+        from amplia.logic.reasons.justifications import justifications
+
+        if limit is not None and (not isinstance(limit, int) or limit < 0):
+            raise InputError(f"the limit must be a whole number that is not negative, not {limit}")
+        found = justifications(self.reasoner, self.query.conditional, self.system)
+
+        def one_more() -> list[str] | None:
+            with time_limit(timeout):
+                return next(found, None)
+
+        return islice(iter(one_more, None), limit if self.entailed else 0)
 
     def estimate(
         self,
         score: str = "spir",
         entropy: float | None = None,
         calibration: "Calibration | None" = None,
+        *,
+        timeout: float | None = None,
     ) -> "FeasibleEstimate | None":
-        """For a bound that Z licenses and P does not, a calibrated estimate. It is no guarantee."""
+        """For a bound that Z licenses and P does not, a calibrated estimate. It is no guarantee.
+
+        >>> import amplia
+        >>> answer = amplia.parse("bird => fly >= 0.9").ask("!fly => !bird", "z")
+        >>> answer.estimate().value < answer.bound
+        True
+        """
+        from amplia.api.probabilities.bounds import Bounds
         from amplia.api.verdicts.estimates import FeasibleEstimate
         from amplia.probability.calibration import estimate
 
-        if self.system == "z" and self._entailed:
-            query = self.query.conditional
+        if not (system_class(self.system).is_calibrated and self._entailed):
+            return None
+        query = self.query.conditional
+        with time_limit(timeout):
             found = estimate(
                 self.reasoner, query, score=score, entropy=entropy, calibration=calibration
             )
-            self.estimated = None
-            if found and (ends := self._ends()):
-                self.estimated = FeasibleEstimate(**vars(found), lower=ends[0], upper=ends[1])
-        self.pending.discard("estimate")
-        return self.estimated
-
-    def _ends(self) -> tuple[Fraction, Fraction] | None:
-        from amplia.api.probabilities.bounds import Bounds
-
-        try:
-            tight = self.tight or Bounds(self.reasoner.stated, self.query)
-        except Unsatisfiable:
+            try:
+                tight = found and (self.tight or Bounds(self.reasoner.stated, self.query))
+            except Unsatisfiable:
+                return None
+        if not tight or tight.lower is None or tight.upper is None:
             return None
-        if tight.lower is None or tight.upper is None:
-            return None
-        return tight.lower, tight.upper
-
-    @property
-    def tight_status(self) -> Worth | None:
-        """Whether the tight interval makes the bound `guaranteed`, `possible` or `impossible`."""
-        return None if self.tight is None or self.bound is None else self.tight.status(self.bound)
-
-    def to_dict(self) -> dict[str, Any]:
-        """The answer as `ask --json` gives it."""
-        result: dict[str, Any] = {
-            "query": str(self.query),
-            "system": self.system,
-            "verdict": self.verdict,
-            "bound": number_json(self.bound),
-            "premises": self.premises,
-        }
-        if self.vacuous:
-            result |= {"vacuous": True, "ruled_out_by": self.ruled_out_by}
-        if self.inconsistent:
-            result["inconsistent"] = True
-        if self.unknown_atoms:
-            result["unknown_atoms"] = self.unknown_atoms
-        if tight := self.tight:
-            ends = {"lower": number_json(tight.lower), "upper": number_json(tight.upper)}
-            result["tight"] = {**ends, "status": self.tight_status}
-            if self.tight_status in ("possible", "impossible"):
-                result["tight"]["fails_in"] = tight.distribution_json("lower")
-        if self.estimated:
-            result["estimate"] = self.estimated.value
-        if self.maxent:
-            result |= self.maxent.to_dict()
-        for name in sorted(self.pending):
-            ends = dict.fromkeys(("lower", "upper", "status"), "unknown")
-            result[name] = ends if name == "tight" else "unknown"
-        if notes := self.notes:
-            result["notes"] = notes
-        return result
-
-    def cells(self) -> dict[str, str]:
-        """The answer as a row of a table, by column."""
-        flags = {
-            self.worth or "": bool(self.worth),
-            "vacuous": self.vacuous and not self.inconsistent,
-            "inconsistent base": self.inconsistent,
-            "unknown atom": bool(self.unknown_atoms),
-        }
-        extras = {
-            "tight": interval_text(self.tight) if self.tight else "",
-            "estimate": self.estimated.text if self.estimated else "",
-            "maxent": self.maxent.cell if self.maxent else "",
-        } | dict.fromkeys(self.pending, "unknown")
-        return {
-            "query": str(self.query),
-            "system": SYSTEMS[self.system].title,
-            "follows": {True: "yes", False: "no", None: "unknown"}[self._entailed],
-            "bound": "" if self.bound is None else probability_text(self.bound),
-            "status": ", ".join(word for word, applies in flags.items() if applies),
-            "tight interval": extras["tight"],
-            MAXENT_HEADER: extras["maxent"],
-            "estimate": extras["estimate"],
-            "premises": ", ".join(self.premises),
-        }
-
-    def __bool__(self) -> bool:
-        return self.entailed
-
-    def __repr__(self) -> str:
-        cells = self.cells()
-        bound, premises = cells["bound"], cells["premises"]
-        details = [bound and f"at least {bound}", cells["status"], premises and f"from {premises}"]
-        line = ", ".join(filter(None, ["{query} in {system}: {follows}".format(**cells), *details]))
-        return "\n".join(map(printable, [line, *self.notes]))
-
-    def _repr_html_(self) -> str:
-        cells = {column: text for column, text in self.cells().items() if text}
-        notes = "".join(f"<p>{escape(note)}</p>" for note in self.notes)
-        return html_table(list(cells), [list(cells.values())]) + notes
-
-
-def _listed(labels: list[str]) -> str:
-    return ", ".join(map(label_text, labels))
-
-
-def interval_text(tight: "Bounds") -> str:
-    """A tight interval in one cell."""
-    if tight.lower is None or tight.upper is None:
-        return "impossible antecedent"
-    return " to ".join(map(probability_text, dict.fromkeys((tight.lower, tight.upper))))
+        return FeasibleEstimate(**vars(found), lower=tight.lower, upper=tight.upper)

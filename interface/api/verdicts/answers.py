@@ -1,156 +1,157 @@
-"""A batch of answers."""
+"""Queries against systems, and everything that a system infers."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from amplia.api.core import BaseCore
-from amplia.api.probabilities.maxent import MAXENT_HEADER, maxent_estimate
+from amplia.api.probabilities.maxent import maxent_estimate
+from amplia.api.result import TableResult
+from amplia.api.runner import Activity, BaseOpener, Batch, BatchTask
 from amplia.api.verdicts.answer import Answer
-from amplia.files.output import PathLike, write_whole
-from amplia.files.text import csv_text
 from amplia.grammar.queries import Query
-from amplia.logic.errors import printable
+from amplia.logic.errors import AmpliaError
 from amplia.logic.language.base import Base
-from amplia.logic.reasoner import Reasoner
-from amplia.render.caveats import WORTHS
-from amplia.render.tables import escape, html_table, text_table
+from amplia.logic.reasoner import Reasoner, system_class
+from amplia.logic.reasons.closure import closure
+from amplia.probability.refutation import is_contestable
 
-_COLUMNS = (
-    "query",
-    "system",
-    "verdict",
-    "bound",
-    "decimal",
-    "guaranteed",
-    "premises",
-    "inconsistent",
-    "vacuous",
-    "notes",
-)
-_ONCE_A_QUERY = ("query", "tight interval", MAXENT_HEADER)
-_MEANINGS = {
-    **{str(word): wording.legend for word, wording in WORTHS.items()},
-    "estimate": "Z's bound, lowered as simulations suggest. It is no guarantee.",
-    "inconsistent base": "it entails everything by definition, in every system but O. "
-    "`amplia rank` names the conflict.",
-}
+if TYPE_CHECKING:
+    from amplia.api.verdicts.estimates import FeasibleEstimate
 
 
-class Answers(list[Answer]):
-    """A list of answers that prints as a table, and goes to CSV and pandas."""
+class Answers(TableResult, list[Answer]):
+    """A list of answers that prints as a table, and goes to CSV, LaTeX and pandas."""
 
-    stopped_by: BaseException | None = None
-    """The `OutOfTime` or `KeyboardInterrupt` that cut the work short, if any."""
+    _view_name = "answers:AnswersView"
 
-    @classmethod
-    def unknown(
-        cls, queries: Sequence[Query], systems: Sequence[str], extras: Collection[str] = ()
-    ) -> "Answers":
-        """A batch that is yet to be answered, with any of `tight`, `estimate` and `maxent`."""
-        nobody = Reasoner(Base(()))
-        answers = cls(Answer(nobody, query, system) for query in queries for system in systems)
-        for answer in answers:
-            answer.pending = {name for name in extras if name != "estimate" or answer.system == "z"}
-        return answers
-
-    def settle(self, kb: BaseCore, advance: Callable[[int], None] = lambda steps: None) -> None:
-        """Fill in verdicts and bounds one by one, so that an interruption keeps those found."""
-        for position, open_ in enumerate(self):
-            reasoner = kb.reasoner_for(*open_.query.conditional.sides)
-            answer = Answer.decide(reasoner, open_.query, open_.system, with_bound=True)
-            answer.pending, self[position] = open_.pending, answer
-            advance(1)
-
-    def add_numbers(
-        self, kb: BaseCore, advance: Callable[[int], None] = lambda steps: None
+    def __init__(
+        self, answers: Iterable[Answer] = (), stopped_by: BaseException | None = None
     ) -> None:
-        """Find the tight intervals and the estimates by maximum entropy that are pending."""
-        for group in self.by_query():
-            query, pending = group[0].query, group[0].pending
-            if "tight" in pending:
-                from amplia.api.probabilities.bounds import Bounds
-
-                bounds = Bounds(kb.base, query)
-                for answer in group:
-                    answer.tight = bounds
-                    answer.pending.discard("tight")
-            if "maxent" in pending:
-                estimate = maxent_estimate(kb, query)
-                for answer in group:
-                    answer.maxent = estimate
-                    answer.pending.discard("maxent")
-            advance(len(group))
+        super().__init__(answers)
+        self.stopped_by = stopped_by
+        """The `OutOfTime` or `KeyboardInterrupt` that cut the work short, if any."""
 
     def by_query(self) -> list[list[Answer]]:
         """The answers in runs that belong to one query."""
         return [list(group) for _, group in groupby(self, lambda answer: id(answer.query))]
 
-    def records(self) -> list[dict[str, Any]]:
-        """One flat dict an answer: `pandas.DataFrame(answers.records())`."""
-        return list(map(_record, self))
 
-    def csv(self) -> str:
-        """The records as CSV."""
-        records = self.records()
-        columns = list(dict.fromkeys((*_COLUMNS, *(name for row in records for name in row))))
-        return csv_text(columns, ([row.get(name) for name in columns] for row in records))
+class AnswerBatch(Batch[Answers]):
+    """Asks each query in each system. The extras are any of `tight` and `maxent`."""
 
-    def to_csv(self, path: PathLike) -> None:
-        """Write the records to a CSV file."""
-        write_whole(path, self.csv())
+    def __init__(
+        self,
+        base: BaseOpener,
+        queries: Iterable[Any],
+        systems: Sequence[str],
+        extras: Collection[str] = (),
+        estimate: "Callable[[Answer], FeasibleEstimate | None] | None" = None,
+    ) -> None:
+        super().__init__(base)
+        self.systems, self._extras, self._estimate = systems, extras, estimate
+        listed: Iterable[Any] = [queries] if isinstance(queries, str | Query) else queries
+        self._list(map(base.query, listed) if isinstance(base, BaseCore) else listed)
 
-    def legend(self) -> list[str]:
-        """What the words in the table mean."""
-        words = {"estimate" for answer in self if answer.estimated}
-        for cells in map(Answer.cells, self):
-            words.update(cells["status"].split(", "))
-        lines = [f"{word}: {meaning}" for word, meaning in _MEANINGS.items() if word in words]
-        on_maxent = (note for answer in self if answer.maxent for note in answer.maxent.notes)
-        return [*lines, *dict.fromkeys(on_maxent)]
+    def _list(self, queries: Iterable[Query]) -> None:
+        def unknown(query: Query, system: str) -> Answer:
+            is_estimated = self._estimate is not None and system_class(system).is_calibrated
+            wanted = [*self._per_query, *["estimate"] * is_estimated]
+            return Answer(nobody, query, system, missing=dict.fromkeys(wanted))
 
-    def notes(self) -> list[str]:
-        """The answers' notes, each once. A note on one query of several says which."""
-        askers: dict[str, list[Answer]] = {}
-        for answer in self:
-            for note in answer.notes:
-                askers.setdefault(note, []).append(answer)
-        is_one_query = len(self.by_query()) == 1
-        return [
-            note
-            if is_one_query or len({id(a.query) for a in answers}) > 1
-            else f"{answers[0].query}: {note}"
-            for note, answers in askers.items()
+        nobody, self.queries = Reasoner(Base(())), list(queries)
+        self._rows = [[unknown(query, system) for system in self.systems] for query in self.queries]
+
+    @property
+    def _per_query(self) -> list[str]:
+        return [kind for kind in ("tight", "maxent") if kind in self._extras]
+
+    def row(self, index: int) -> list[Answer]:
+        """What is known of one query, system by system."""
+        return list(self._rows[index])
+
+    def result(self) -> Answers:
+        answers = (answer for row in self._rows for answer in row)
+        return Answers(answers, self.stopped_by)
+
+    def steps(self) -> Iterator[Activity]:
+        if self.kb is not self._base:
+            self._list(map(self.kb.query, self.queries))
+        tasks = list(self._tasks())
+        for done, task in enumerate(tasks):
+            yield Activity(done, len(tasks), task.kind, task.query)
+            task.work()
+
+    def _tasks(self) -> Iterator[BatchTask]:
+        """The verdicts come first, so that a slow number holds none of them up."""
+        indices = range(len(self.queries))
+        for index in indices:
+            for column, system in enumerate(self.systems):
+                yield BatchTask(system, index, partial(self._decide, index, column))
+        for kind in ("numbers", *self._per_query, *["estimate"] * bool(self._estimate)):
+            yield from (
+                BatchTask(kind, index, partial(self._add, kind, index)) for index in indices
+            )
+
+    def _decide(self, index: int, column: int) -> None:
+        old, reasoner = self._rows[index][column], self.kb.reasoner_asked(self.queries[index])
+        answer = Answer.decide(reasoner, old.query, old.system)
+        is_due = answer.entailed and is_contestable(reasoner, old.query.conditional)
+        missing = {**old.missing, **dict.fromkeys(["numbers"] * is_due)}
+        new = answer.beside(tight=old.tight, maxent=old.maxent, missing=missing)
+        self._rows[index][column] = new.settled()
+
+    def _add(self, kind: str, index: int) -> None:
+        query, found = self.queries[index], dict[str, object]()
+        if kind == "tight":
+            from amplia.api.probabilities.bounds import Bounds
+
+            found = {kind: Bounds(self.kb.base, query)}
+        elif kind == "maxent":
+            found = {kind: maxent_estimate(self.kb, query)}
+        for column, answer in enumerate(self._rows[index]):
+            if kind in answer.missing:
+                if kind == "estimate" and self._estimate:
+                    found = {"estimated": self._estimate(answer)}
+                missing = {name: why for name, why in answer.missing.items() if name != kind}
+                self._rows[index][column] = answer.beside(**found, missing=missing).settled()
+
+    def _give_up(self, kind: str, index: int, cause: AmpliaError) -> None:
+        self._rows[index] = [
+            each.beside(missing={**each.missing, kind: cause}) if kind in each.missing else each
+            for each in self._rows[index]
         ]
 
-    def _table(self) -> tuple[list[str], list[list[str]]]:
-        rows = [
-            answer.cells() | (dict.fromkeys(_ONCE_A_QUERY, "") if position else {})
-            for group in self.by_query()
-            for position, answer in enumerate(group)
-        ]
-        header = [name for name in rows[0] if any(row[name] for row in rows)] if rows else []
-        return header, [[row[name] for name in header] for row in rows]
 
-    def __repr__(self) -> str:
-        below = ("\n".join(map(printable, lines)) for lines in (self.notes(), self.legend()))
-        return "\n\n".join(filter(None, [text_table(*self._table()), *below])) or "no answers"
+class Closure(Answers):
+    """All that some systems infer between conjunctions of literals. It prints as a matrix."""
 
-    def _repr_html_(self) -> str:
-        legend = "".join(f"<p>{escape(line)}</p>" for line in (*self.notes(), *self.legend()))
-        return html_table(*self._table()) + legend
+    _view_name = "answers:ClosureView"
+
+    def __init__(self, answers: Iterable[Answer], systems: Sequence[str], finished: int) -> None:
+        super().__init__(answers)
+        self.systems = systems
+        self.finished = systems[:finished]
+        """The systems whose list is complete."""
 
 
-def _record(answer: Answer) -> dict[str, Any]:
-    found = answer.to_dict()
-    found |= {f"tight_{k}": v for k, v in found.pop("tight", {}).items() if k != "fails_in"}
-    for name in ("ruled_out_by", "unknown_atoms", "maxent_ignored"):
-        found.pop(name, None)  # Lists make no cells.
-    return found | {
-        "premises": ", ".join(answer.premises),
-        "decimal": None if answer.bound is None else float(answer.bound),
-        "guaranteed": answer.guaranteed,
-        "inconsistent": answer.inconsistent,
-        "vacuous": answer.vacuous,
-        "notes": " ".join(answer.notes),
-    }
+class ClosureBatch(Batch[Closure]):
+    """Lists the closure of one system after another."""
+
+    def __init__(self, base: BaseOpener, systems: Sequence[str]) -> None:
+        super().__init__(base)
+        self._systems, self._answers, self._finished = systems, list[Answer](), 0
+
+    def result(self) -> Closure:
+        return Closure(self._answers, self._systems, self._finished)
+
+    def steps(self) -> Iterator[Activity]:
+        reasoner = self.kb.reasoner_for()
+        for system in self._systems:
+            for conditional in closure(reasoner, system):
+                yield Activity(len(self._answers), None, system)
+                self._answers.append(
+                    Answer(reasoner, Query.of(conditional), system, True).settled()
+                )
+            self._finished += 1

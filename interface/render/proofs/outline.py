@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 from importlib import import_module
 
+from amplia.api.verdicts.worth import Caveats, Worth
 from amplia.logic.checker.table import SYSTEMS, module_name
 from amplia.logic.language.base import Conditional, Statement
 from amplia.logic.language.notation import probability_text
 from amplia.logic.proofs.evidence import Evidence, Question
 from amplia.logic.systems import Account
-from amplia.render.caveats import WORTHS, Caveats, Worth
+from amplia.render.caveats import WORTHS
 from amplia.render.naming import named
 from amplia.render.proofs.blocks import Block, Sentence
 from amplia.render.proofs.phrasing import Phrasing

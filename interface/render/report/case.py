@@ -1,38 +1,28 @@
 """What follows about one case."""
 
-from collections.abc import Sequence
-from typing import Protocol
-
+from amplia.api.verdicts.conclusions import Conclusion, Conclusions
+from amplia.render.naming import title_of
 from amplia.render.proofs.markup import isolated
-from amplia.render.report.elements import formula, paragraph
+from amplia.render.report.elements import formula, paragraph, table
 from amplia.render.report.matrix import badge
-from amplia.render.report.views import AnswerView, title_of
 from amplia.render.tables import escape
+from amplia.render.views.conclusions import INDIRECT, ConclusionsView, rules_text, status_text
 
 
-class Concluded(AnswerView, Protocol):
-    conclusion: str
-    bound_from: str | None
-    indirect: bool
-
-    @property
-    def rules_text(self) -> str: ...
-
-
-def case_html(
-    headline: str, conclusions: Sequence[Concluded], ties: list[str], notes: list[str]
-) -> str:
-    """The conclusions, each a button, and then what stays open."""
-    parts = [paragraph(headline, "gist"), *(paragraph(note, "caution") for note in notes)]
-    parts.append(_table([each for each in conclusions if not each.indirect], "Conclusions"))
-    if indirect := [each for each in conclusions if each.indirect]:
-        told = "No rule says these outright, but their opposites would break the rules:"
-        parts += paragraph(told), _table(indirect, "Indirect conclusions")
-    parts += (paragraph(tie, "caution") for tie in ties)
+def case_html(case: Conclusions) -> str:
+    """The conclusions, each a button; then what the numbers refute, and what stays open."""
+    view = ConclusionsView(case)
+    parts = [paragraph(view.headline(), "gist"), *(paragraph(n, "caution") for n in view.notes())]
+    parts.append(_table([each for each in case.standing if not each.indirect], "Conclusions"))
+    if indirect := [each for each in case.standing if each.indirect]:
+        parts += paragraph(INDIRECT), _table(indirect, "Indirect conclusions")
+    if (refuted := view.refuted()).rows:
+        parts += paragraph(refuted.title, "caution"), table(refuted, "evidence refuted")
+    parts += (paragraph(tie, "caution") for tie in view.ties())
     return "".join(parts)
 
 
-def _table(conclusions: list[Concluded], name: str) -> str:
+def _table(conclusions: list[Conclusion], name: str) -> str:
     if not conclusions:
         return ""
     head = "".join(f'<th scope="col">{title}</th>' for title in ("conclusion", "follows", "rules"))
@@ -42,12 +32,12 @@ def _table(conclusions: list[Concluded], name: str) -> str:
     )
 
 
-def _row(each: Concluded) -> str:
-    by = ""
-    if each.bound_from and each.bound_from != each.system:
-        by = f" <small>bound of {title_of(each.bound_from)}</small>"
+def _row(each: Conclusion) -> str:
+    by = "" if each.refuted_bound is None else f" <small>{escape(status_text(each))}</small>"
+    if each.licensor != each.system:
+        by = f" <small>bound of {title_of(each.licensor)}</small>"
     return (
         f'<tr><th scope="row"><button type="button" data-conclusion="{escape(each.conclusion)}">'
         f"{formula(each.conclusion)}</button></th><td>"
-        f"{badge(each, with_system=False)}{by}</td><td>{isolated(each.rules_text)}</td></tr>"
+        f"{badge(each, with_system=False)}{by}</td><td>{isolated(rules_text(each))}</td></tr>"
     )

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from amplia.api.verdicts.worth import Worth
 from amplia.logic.language.notation import probability_text
-from amplia.render.caveats import WORTHS, Worth
+from amplia.render.caveats import WORTHS
 from amplia.render.proofs.markup import isolated
 from amplia.render.report.elements import formula, systems_text
-from amplia.render.report.views import QueryRow
+from amplia.render.report.rows import QueryRow
 from amplia.render.tables import counted
+from amplia.render.views.maxent import estimate_cell
 
 _TICKS = {"0": 0.0, "0.25": 0.25, "0.5": 0.5, "0.75": 0.75, "1": 1.0}
 _RANGE = "The rules allow <small>tight interval</small>"
@@ -52,7 +54,7 @@ def _lines(row: QueryRow) -> Iterator[str]:
         yield _line("range", _RANGE, *_interval(tight.lower, tight.upper))
     if row.maxent and row.maxent.value is not None:
         point = f'<circle class="point" cx="{_at(row.maxent.value)}" cy="50%" r="5"/>'
-        yield _line("estimate", _ESTIMATE, point, f"{row.maxent.cell}, not a bound")
+        yield _line("estimate", _ESTIMATE, point, f"{estimate_cell(row.maxent)}, not a bound")
     elif row.maxent:
         yield _line("estimate", _ESTIMATE, "", f"none: {row.maxent.reason}")
     elif "maxent" in row.missing:

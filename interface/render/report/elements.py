@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from amplia.render.naming import joined, title_of
 from amplia.render.proofs.markup import isolated
-from amplia.render.report.views import Grid, title_of
+from amplia.render.views import Grid
 
 _FORMULA_COLUMNS = ("statement", "world", "true atoms")
 
@@ -25,7 +26,7 @@ def _label(label: str) -> str:
 
 def table(grid: Grid, kind: str) -> str:
     """A table of plain text."""
-    header, rows = grid
+    header, rows = grid[:2]
     head = "".join(f'<th scope="col">{isolated(title)}</th>' for title in header)
     special = {"label": _label, **dict.fromkeys(_FORMULA_COLUMNS, formula)}
     setters = [special.get(title, isolated) for title in header]
@@ -50,5 +51,4 @@ def terms(entries: Iterable[tuple[str, str]]) -> str:
 
 def systems_text(systems: Iterable[str], last: str = "and") -> str:
     """`O, P and Z`."""
-    titles = list(map(title_of, systems))
-    return f" {last} ".join(filter(None, [", ".join(titles[:-1]), *titles[-1:]]))
+    return joined(list(map(title_of, systems)), last)

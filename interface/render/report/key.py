@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from amplia.api.verdicts.answer import Answer
+from amplia.api.verdicts.worth import Worth
 from amplia.logic.checker.table import SYSTEMS
 from amplia.logic.reasoner import system_class
-from amplia.render.caveats import WORTHS, Worth
+from amplia.render.caveats import WORTHS
+from amplia.render.naming import title_of
 from amplia.render.report.elements import formula, terms
-from amplia.render.report.views import AnswerView, title_of
 
 _FALLIBLE = "The system assumes more than the rules say, so the probability may be lower."
 _WORTHS: dict[Worth, str] = {
@@ -73,8 +75,8 @@ def _badge(kind: str, text: str) -> str:
     return f'<span class="badge {kind}">{text}</span>'
 
 
-def _words(answers: Sequence[AnswerView] | None) -> str:
-    def is_used(test: Callable[[AnswerView], bool]) -> bool:
+def _words(answers: Sequence[Answer] | None) -> str:
+    def is_used(test: Callable[[Answer], bool]) -> bool:
         return answers is None or any(map(test, answers))
 
     used = WORTHS if answers is None else {"vacuous" if a.vacuous else a.worth for a in answers}
@@ -90,6 +92,9 @@ def _words(answers: Sequence[AnswerView] | None) -> str:
         bound = "The bound that comes with a yes: a probability of at least 0.9, or 90%."
         entries["≥\u00a00.9"] = "yes", bound
     entries |= {WORTHS[worth].plain: (worth, _WORTHS[worth]) for worth in WORTHS if worth in used}
+    if is_used(lambda answer: answer.refuted):
+        refuted = "The rules' own numbers make it no more likely than not. Do not rely on this yes."
+        entries["refuted"] = "impossible", refuted
     if is_used(lambda answer: answer.inconsistent):
         conflict = "The rules contradict each other, so every system but O says yes to everything."
         entries["rules conflict"] = "impossible", conflict
@@ -113,7 +118,7 @@ def proof_rules() -> str:
     return terms((rule, entry(*texts)) for rule, texts in _RULES.items())
 
 
-def key(answers: Sequence[AnswerView] | None = None, systems: Iterable[str] = SYSTEMS) -> str:
+def key(answers: Sequence[Answer] | None = None, systems: Iterable[str] = SYSTEMS) -> str:
     """The words that these answers use, or else all; the systems; the signs; and the rules."""
     described = ((title_of(name), system_class(name).description) for name in systems)
     parts = {

@@ -3,32 +3,46 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from amplia.api.runner import Activity
+from amplia.api.verdicts.answer import Answer
 from amplia.logic.language.notation import decimal_text, probability_text
 from amplia.render.caveats import WORTHS
+from amplia.render.naming import title_of
 from amplia.render.report.elements import formula, paragraph
 from amplia.render.report.key import system_character
-from amplia.render.report.views import AnswerView, QueryRow, title_of
+from amplia.render.report.rows import QueryRow
 from amplia.render.tables import escape, sentence
+from amplia.render.views.answers import VERDICT_WORDS
 
 _LONGEST_DECIMAL = 7
-_WORDS = {"entailed": "yes", "not-entailed": "no", "unknown": "unknown"}
+_ACTIVITIES = {
+    "ranks": "Ranking the rules",
+    "numbers": "Holding each yes against the numbers",
+    "tight": "Finding tight intervals",
+    "maxent": "Estimating by maximum entropy",
+    "proofs": "Finding proofs",
+}
 
 
-def _tone(answer: AnswerView) -> str:
+def _tone(answer: Answer) -> str:
     """The class that colours an answer."""
-    return "vacuous" if answer.vacuous else answer.worth or _WORDS[answer.verdict]
+    if answer.refuted:
+        return "impossible"
+    return "vacuous" if answer.vacuous else answer.worth or VERDICT_WORDS[answer.verdict]
 
 
-def _parts(answer: AnswerView) -> dict[str, str]:
+def _parts(answer: Answer) -> dict[str, str]:
     """The verdict, the bound and what they are worth, as far as there are any."""
     worth = "vacuous" if answer.vacuous else answer.worth
     bound = answer.bound
     parts = {
-        "word": _WORDS[answer.verdict],
+        "word": VERDICT_WORDS[answer.verdict],
         "at-least": "" if bound is None else f"≥\u00a0{probability_text(bound)}",
         "worth": WORTHS[worth].plain if worth else "",
         "flag": "rules conflict" if answer.inconsistent else "",
     }
+    if answer.refuted:
+        parts["worth"] = "refuted"
     return {name: text for name, text in parts.items() if text}
 
 
@@ -36,7 +50,7 @@ def _spans(parts: dict[str, str]) -> str:
     return " ".join(f'<span class="{name}">{escape(text)}</span>' for name, text in parts.items())
 
 
-def badge(answer: AnswerView, with_system: bool = True) -> str:
+def badge(answer: Answer, with_system: bool = True) -> str:
     """The same on one line, in its colour."""
     parts = _parts(answer)
     if with_system:
@@ -57,6 +71,11 @@ def as_written(row: QueryRow) -> str:
     if "".join(written.split()) == "".join(printed.split()):
         return ""
     return f'<p class="quiet">written {formula(written)}</p>'
+
+
+def activity_text(activity: Activity) -> str:
+    """What a report is about to do."""
+    return _ACTIVITIES.get(activity.kind) or f"Answering in {title_of(activity.kind)}"
 
 
 def matrix(rows: Sequence[QueryRow], systems: Sequence[str], buttons: bool = False) -> str:
@@ -92,7 +111,7 @@ def _short(bound: Fraction) -> str:
     return decimal if decimal and len(decimal) <= _LONGEST_DECIMAL else probability_text(bound)
 
 
-def _cell(row: QueryRow, answer: AnswerView, buttons: bool) -> str:
+def _cell(row: QueryRow, answer: Answer, buttons: bool) -> str:
     title, anchor = title_of(answer.system), row.anchor(answer.system)
     asked = row.query.strict or row.query.conditional
     name = f"{asked} in {title}: {', '.join(_parts(answer).values())}"
@@ -108,5 +127,6 @@ def _cell(row: QueryRow, answer: AnswerView, buttons: bool) -> str:
     )
     return (
         f'<td class="{_tone(answer)}" data-system="{answer.system}" '
-        f'data-verdict="{_WORDS[answer.verdict]}" data-worth="{answer.worth or ""}">{control}</td>'
+        f'data-verdict="{VERDICT_WORDS[answer.verdict]}" '
+        f'data-worth="{answer.worth or ""}">{control}</td>'
     )

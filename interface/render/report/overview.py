@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from amplia.logic.language.notation import probability_text
 from amplia.render.report.chart import bounds_of, chart
 from amplia.render.report.elements import paragraph, systems_text, table
-from amplia.render.report.views import QueryRow
+from amplia.render.report.rows import QueryRow
 from amplia.render.tables import sentence
 
 
@@ -33,6 +33,8 @@ def _verdicts(row: QueryRow) -> Iterator[str]:
         yield f"It follows in {systems_text(yes)}{but}."
     elif no:
         yield f"It does not follow in {systems_text(no, 'or')}."
+    if refuted := [answer.system for answer in row.answers if answer.refuted]:
+        yield f"The rules' numbers refute the yes of {systems_text(refuted)}: do not rely on it."
     if vacuous:
         yield f"The yes of {systems_text(vacuous)} is vacuous: do not rely on it."
     if unknown:
@@ -76,13 +78,15 @@ def _failure(row: QueryRow) -> str:
     ]
     if not failing or row.tight is None or row.tight.lower is None:
         return ""
+    from amplia.render.views.bounds import distribution_grid
+
     bounds = f"the bound {', and the bound '.join(failing)}"
     told = (
         f"This distribution meets every rule's numbers, yet the query's probability in it is "
         f"{probability_text(row.tight.lower)}, which is below {bounds}. That probability is the "
         "share of the rows where the query holds, among those where it holds or fails."
     )
-    worlds = table(row.tight.distribution_table("lower"), "evidence")
+    worlds = table(distribution_grid(row.tight, "lower"), "evidence")
     return (
         f'<details class="failure"><summary>How {bounds} can fail</summary><div class="unfolded">'
         f"{paragraph(told)}{worlds}</div></details>"

@@ -2,11 +2,11 @@
 
 from itertools import groupby
 
+from amplia.api.verdicts.answer import Answer
 from amplia.render.report.elements import paragraph, rule_list
-from amplia.render.report.views import AnswerView
 
 
-def reason_html(answer: AnswerView, reason: str) -> str:
+def reason_html(answer: Answer, reason: str) -> str:
     """The lines of `answer.why()`, less the verdict and the notes, which stand elsewhere."""
     lines = reason.split("\n")[1 + len(answer.notes) :]
     parts = []

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from types import SimpleNamespace
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
@@ -30,6 +30,11 @@ Section = str | list[str] | Grid
 """A paragraph, some lines that belong together, or a table. An empty one is left out."""
 
 
+def decimal(number: Fraction | None) -> float | None:
+    """A fraction for a spreadsheet."""
+    return None if number is None else float(number)
+
+
 def cell_text(value: object) -> str:
     """A value as people read it. A fraction is a probability."""
     if isinstance(value, Fraction):
@@ -55,6 +60,10 @@ class TableColumn(Generic[Row]):
     is_number: bool = False
     """Whether it is aligned to the right."""
 
+    def within(self, part: Callable[[Any], Row]) -> "TableColumn[Any]":
+        """The same column in a table whose rows have such a part."""
+        return replace(self, value=lambda row: self.value(part(row)))
+
 
 class View(Generic[Shown]):
     """Sets one result as text, HTML and LaTeX."""
@@ -67,6 +76,9 @@ class View(Generic[Shown]):
 
     def sections(self) -> Iterable[Section]:
         """What people read, in order."""
+        raise NotImplementedError
+
+    def json(self) -> Any:
         raise NotImplementedError
 
     def text(self) -> str:

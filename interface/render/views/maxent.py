@@ -1,17 +1,24 @@
 """Estimates by maximum entropy, and the premises' factors."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from amplia.api.probabilities.maxent import MaxentFactors
+from amplia.api.probabilities.maxent import MaxentEstimate, MaxentFactors
 from amplia.grammar.printers import statement_text
 from amplia.render.views import Section, TableColumn, TableView
 
 if TYPE_CHECKING:
     from amplia.probability.maxent.distribution import PremiseFactor
 
+MAXENT_HEADER = "maxent estimate"
+
+_MEANING = (
+    "A maxent estimate is the probability in the distribution of maximum entropy. It is not a "
+    "bound: the premises may allow values on either side."
+)
+_MOST_LABELS = 10
 _MOST_FLOAT_LOG = 700
 _MOST_LOG = 1e6
 """Past this, a float has too few digits of a logarithm to give those of its factor."""
@@ -24,6 +31,43 @@ _ROLES = {
     "vacuous": "its antecedent has probability 0",
     "no number": "no number: constrains nothing",
 }
+
+
+def estimate_cell(estimate: MaxentEstimate) -> str:
+    """The value for a column headed `MAXENT_HEADER`."""
+    if estimate.value is None:
+        return "none"
+    if 0 < estimate.value < 1e-4:
+        return f"~{estimate.value:.2g}"
+    return f"~{estimate.value:.6f}".rstrip("0").rstrip(".")
+
+
+def estimate_text(estimate: MaxentEstimate) -> str:
+    """The value with what it is, or the reason."""
+    if estimate.value is None:
+        return f"no estimate: {estimate.reason}"
+    return f"{estimate_cell(estimate)} (an estimate by maximum entropy, not a bound)"
+
+
+def estimate_notes(estimates: Iterable[MaxentEstimate | None]) -> list[str]:
+    """Sentences for the foot of a table, each once."""
+    notes = []
+    for each in filter(None, estimates):
+        if each.value is None:
+            notes.append(f"There is no maxent estimate where {each.reason}.")
+            continue
+        notes.append(_MEANING)
+        if labels := ", ".join(each.ignored[:_MOST_LABELS]):
+            more = len(each.ignored) - _MOST_LABELS
+            labels += f" and {more:,} more" if more > 0 else ""
+            notes.append(f"Defaults without a number do not constrain the estimate: {labels}.")
+    return list(dict.fromkeys(notes))
+
+
+def estimate_json(estimate: MaxentEstimate) -> dict[str, Any]:
+    """What `--maxent` adds to a query's JSON."""
+    value, reason, ignored = estimate.value, estimate.reason, list(estimate.ignored)
+    return {"maxent": value, "maxent_reason": reason, "maxent_ignored": ignored}
 
 
 class FactorsView(TableView[MaxentFactors, "PremiseFactor"]):

@@ -17,7 +17,7 @@ import networkx as nx
 
 from amplia.logic.concurrency import cached
 from amplia.logic.language.base import Base, Conditional
-from amplia.logic.language.formula import TRUE, Formula, World
+from amplia.logic.language.formula import TRUE, World
 from amplia.logic.language.notation import fraction_text
 from amplia.logic.proofs.record import Json
 from amplia.logic.solving.support import Attempt, minimal
@@ -112,25 +112,25 @@ class Program:
     @cached
     def conflict(self) -> list[int]:
         """A minimal set of premises that no distribution meets, given that none meets all."""
-        return forcing_premises(self.base, TRUE, self.feasibility, self.premises)
+        return capping_premises(self.base, possibility(TRUE), self.feasibility, self.premises)
 
 
-def forcing_premises(
-    base: Base, formula: Formula, zero: Maximum, premises: Iterable[int]
+def capping_premises(
+    base: Base, goal: Conditional, found: Maximum, premises: Iterable[int]
 ) -> list[int]:
-    """A minimal set that gives the formula probability 0, as `zero` shows these premises to do."""
+    """A minimal set of the premises that keeps a goal's probability to the maximum they gave it."""
 
     def suspects(maximum: Maximum, among: Iterable[int]) -> list[int]:
         used = {constraint.premise for constraint in maximum.multipliers}
         return [index for index in among if index in used or is_certain(base, index)]
 
     def attempt(kept: list[int], others: list[int]) -> Attempt:
-        program, goal = Program(base, kept), possibility(formula)
+        program = Program(base, kept)
         maximum, (near, _) = program.maximum(goal), program._split(goal)
         linked = sorted(index for number in near for index in program._groups[number])
-        return Attempt(not maximum.value, suspects(maximum, linked))
+        return Attempt(maximum.value <= found.value, suspects(maximum, linked))
 
-    return minimal(attempt(suspects(zero, premises), []).premises, attempt)
+    return minimal(attempt(suspects(found, premises), []).premises, attempt)
 
 
 def is_certain(base: Base, index: int) -> bool:

@@ -10,10 +10,11 @@ from amplia.logic.errors import printable
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import opposite
 from amplia.logic.language.notation import brief
-from amplia.logic.reasoner import Reasoner
-from amplia.logic.reasons.explanation import Explanation, Override
-from amplia.logic.reasons.subjects import as_written, in_order_of_use, related
-from amplia.render.naming import agreeing, listed, tie_text, without_arithmetic
+from amplia.logic.reasoner import Reasoner, system_class
+from amplia.logic.reasons.conflicts import Override
+from amplia.logic.reasons.explanation import Explanation
+from amplia.logic.reasons.subjects import as_written, in_order_of_use
+from amplia.render.naming import agreeing, joined, listed, tie_text, without_arithmetic
 from amplia.render.tables import counted, text_table
 
 _MOST_QUOTED = 12
@@ -26,12 +27,11 @@ class Narration:
     def __init__(
         self, reasoner: Reasoner, query: Conditional, system: str, why: Explanation
     ) -> None:
-        told = partial(without_arithmetic, reasoner.base)
+        told = partial(without_arithmetic, reasoner.stated)
         self._reasoner, self._system = reasoner, system
         self._why = replace(
             why,
             used=told(why.used),
-            overridden=[Override(rules, told(by)) for rules, by in why.overridden],
             supporting=told(why.supporting),
             opposing=told(why.opposing),
             because=told(why.because),
@@ -58,13 +58,14 @@ class Narration:
             "outweighed": self._outweighed,
             "nothing": self._nothing,
             "open": self._open,
+            "neither": self._neither,
         }
         return list(map(printable, [*part, *tellers[self._why.kind]()]))
 
     def _quote(self, sentence: str, labels: list[str], again: bool = False) -> Iterator[str]:
         fresh = [label for label in dict.fromkeys(labels) if again or label not in self._quoted]
         yield sentence + (":" if fresh else ".")
-        rules = map(self._reasoner.base.by_label.__getitem__, fresh)
+        rules = map(self._reasoner.stated.by_label.__getitem__, fresh)
         ordered = in_order_of_use(self._query.antecedent, rules)
         shown = ordered if len(ordered) <= _MOST_QUOTED else ordered[: _MOST_QUOTED - 1]
         self._quoted.update(rule.label for rule in shown)
@@ -96,8 +97,9 @@ class Narration:
         yield from self._beside_the_used()
 
     def _beside_the_used(self) -> Iterator[str]:
+        yield from self._contraposition()
         if self._why.by_count:
-            yield "W leaves this open; lex decides it by giving up as few rules as it can."
+            yield f"W leaves this open; {self._title} decides it by giving up the fewest rules."
         if doubted := self._why.doubted:
             yield (
                 f"The case may be an exception to {listed(doubted, 'or')}, "
@@ -105,23 +107,27 @@ class Narration:
             )
         yield from self._overrides()
 
+    def _contraposition(self) -> Iterator[str]:
+        steps = self._why.contraposition
+        supposed = self._goal if self._why.kind == "opposite" else self._opposite
+        if steps:
+            told = joined([f"{listed([label])} gives {brief(result)}" for label, result in steps])
+            yield f"That is by contraposition. Suppose {supposed}: then {told}, a contradiction."
+        elif steps is not None:
+            yield f"That is by cases: with {supposed}, this case would break one of them."
+
     def _overrides(self) -> Iterator[str]:
-        singles: dict[tuple[str, ...], list[str]] = {}
-        for rules, by in self._why.overridden:
-            if len(rules) == 1:
-                singles.setdefault(tuple(by), []).extend(rules)
+        """Single rules that give way to the same ones share a sentence."""
+        singles: dict[tuple[object, ...], Override] = {}
+        for each in self._why.overridden:
+            if len(each.rules) == 1 and not (each.beside or each.is_count):
+                key = each.is_either, *each.by
+                singles.setdefault(key, each._replace(rules=[])).rules.extend(each.rules)
             else:
-                winners = listed(by) or "the case itself"
-                sentence = (
-                    f"Together, {listed(rules)} speak against that, and are overridden by {winners}"
-                )
-                yield from self._quote(sentence, [*rules, *by])
-        for winning, rules in singles.items():
-            winners = listed(winning) or "the case itself"
-            sentence = (
-                f"Here {listed(rules)} {agreeing(rules, 'is', 'are')} overridden by {winners}"
-            )
-            yield from self._quote(sentence, [*rules, *winning])
+                rules = [*each.rules, *each.beside, *each.by]
+                yield from self._quote(_override_text(each, len(each.rules) > 1), rules)
+        for each in singles.values():
+            yield from self._quote(_override_text(each, False), [*each.rules, *each.by])
 
     def _vacuous(self) -> Iterator[str]:
         if self._why.used:
@@ -138,7 +144,7 @@ class Narration:
             )
 
     def _any_default(self, labels: list[str]) -> str:
-        by_label = self._reasoner.base.by_label
+        by_label = self._reasoner.stated.by_label
         return listed((label for label in labels if not by_label[label].strict), "or")
 
     def _tie(self) -> Iterator[str]:
@@ -150,16 +156,22 @@ class Narration:
             f"For {self._goal}" if why.supporting else "On one side",
             f"For {self._opposite}" if why.opposing else "On the other side",
         ]
-        sides[1 if why.supporting else 0] += [
-            r for r in why.because if r not in sides[0] + sides[1]
-        ]
+        links = without_arithmetic(self._reasoner.base, list(why.tie.links))
+        sides[1 if why.supporting else 0] += [r for r in links if r not in sides[0] + sides[1]]
         for title, rules in zip(titles, sides, strict=True):
             yield from self._quote(title, rules, again=True)
+        for cause in why.tie.causes:
+            yield from self._quote(
+                f"They conflict only where {listed(cause.one)} "
+                f"{agreeing(cause.one, 'holds', 'hold')}, and the cause is that {tie_text(cause)}",
+                [*cause.other, *without_arithmetic(self._reasoner.base, list(cause.links))],
+            )
 
     def _overridden(self) -> Iterator[str]:
         rules, goal = self._argument
-        if self._system not in ("w", "lex"):
-            yield "Even W, which assumes more, leaves it open, and for this reason."
+        if (order := system_class(self._system).order) and order != self._system:
+            bolder = SYSTEMS[order].title
+            yield f"Even {bolder}, which assumes more, leaves it open, and for this reason."
         yield from self._quote(f"{goal} would follow from", rules)
         yield from self._overrides()
 
@@ -172,6 +184,8 @@ class Narration:
     def _bolder(self) -> Iterator[str]:
         why = self._why
         goal = f"the opposite, {self._opposite}," if why.opposing else "it"
+        if why.part:
+            goal = f"that part's opposite, {self._opposite}," if why.opposing else "that part"
         title = SYSTEMS[why.bolder or self._system].title
         sentence = f"{title} concludes {goal} from"
         if why.bolder_is_vacuous:
@@ -182,8 +196,8 @@ class Narration:
         why = self._why
         yield from self._bolder()
         yield from self._quote(
-            f"But Z has set aside {listed(why.doubted)}, because the case is exceptional: "
-            f"it must be an exception to {self._any_default(why.because)}",
+            f"But {self._title} has set aside {listed(why.doubted)}, because the case is "
+            f"exceptional: it must be an exception to {self._any_default(why.because)}",
             why.because,
         )
 
@@ -193,14 +207,15 @@ class Narration:
         if len(doubted) > 1:
             claim = f"{listed(doubted)}, each stated for its own condition, still hold"
         else:
-            condition = as_written(self._reasoner.base.by_label[doubted[0]]).antecedent
+            condition = as_written(self._reasoner.stated.by_label[doubted[0]]).antecedent
             claim = f"{listed(doubted)}, stated for {brief(condition)} in general, still holds"
         yield f"But {self._title} will not assume that {claim} given {self._case}."
 
     def _not_combined(self) -> Iterator[str]:
         yield from self._bolder()
         yield (
-            "But O will not assume that rules which are each probable also hold together. "
+            f"But {self._title} will not assume that rules which are each probable also hold "
+            "together. "
             "It takes only steps that lose no probability, and its steps do not get there."
         )
 
@@ -208,27 +223,25 @@ class Narration:
         why = self._why
         yield from self._bolder()
         sentence = (
-            "But c needs it under every weighting of the rules that accepts the base, "
-            f"and under one, a most normal case gives up {listed(why.doubted)}"
+            f"But {self._title} needs it under every weighting of the rules that accepts the "
+            f"base, and under one, a most normal case gives up {listed(why.doubted)}"
         )
         yield from self._quote(
             sentence + (f" and keeps {listed(why.because)}" if why.because else ""), why.because
         )
 
     def _nothing(self) -> Iterator[str]:
-        applying, idle = related(self._reasoner, self._query, self._system)
-        neither = (
-            f"the rules that can hold for this case give neither {self._goal} nor {self._opposite}"
+        applying, idle = self._why.applying, self._why.idle
+        is_near = bool(applying or self._why.overridden)
+        yield (
+            f"Nothing {'settles' if is_near else 'bears on'} it: the rules that can hold for this "
+            f"case give neither {self._goal} nor {self._opposite}."
         )
+        yield from self._overrides()
         if applying:
-            yield f"Nothing settles it: {neither}."
-            yield from self._quote(
-                agreeing(applying, "This applies, but is", "These apply, but are") + " not enough",
-                applying,
-            )
-            return
-        yield f"Nothing bears on it: {neither}."
-        if idle:
+            sentence = agreeing(applying, "This applies, but is", "These apply, but are")
+            yield from self._quote(f"{sentence} not enough", applying)
+        if idle and not is_near:
             sentence = agreeing(
                 idle,
                 "This speaks of it, but its condition does",
@@ -238,3 +251,25 @@ class Narration:
 
     def _open(self) -> Iterator[str]:
         yield f"Among the most normal cases, some have {self._goal} and some have {self._opposite}."
+
+    def _neither(self) -> Iterator[str]:
+        yield f"Nor does the opposite, {self._opposite}. {self._title} gives no further reason."
+
+
+def _override_text(override: Override, is_joint: bool) -> str:
+    """With `is_joint`, the rules give way together, and each might hold without the others."""
+    rules, by = listed(override.rules), listed(override.by)
+    if override.is_count:
+        where = f"Where {listed(override.beside)} {agreeing(override.beside, 'holds', 'hold')},"
+        where = where if override.beside else "Here"
+        return f"{where} {by} together outnumber {rules}, counted from the highest rank down"
+    beside = f", together with {listed(override.beside)}" if override.beside else ""
+    if not by:
+        return (
+            f"The case itself breaks {listed(override.rules, 'or' if is_joint else 'and')}{beside}"
+        )
+    by += ", whichever of them holds" if override.is_either else ""
+    if is_joint:
+        return f"Together, {rules} speak against that{beside}, and are overridden by {by}"
+    beside = beside and f"{beside},"
+    return f"Here {rules}{beside} {agreeing(override.rules, 'is', 'are')} overridden by {by}"

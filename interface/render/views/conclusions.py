@@ -1,0 +1,273 @@
+"""What follows about one case."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from amplia.api.verdicts.conclusions import Conclusion, Conclusions, OpenQuestion
+from amplia.logic.checker.table import SYSTEMS
+from amplia.logic.language.notation import KB, brief
+from amplia.logic.reasoner import system_class
+from amplia.logic.reasons.conflicts import Tie
+from amplia.render.caveats import (
+    WORTHS,
+    answer_notes,
+    clash_text,
+    forcing_note,
+    inconsistency_note,
+    interval_text,
+    numbers_note,
+    reading_note,
+    without_exceptions,
+)
+from amplia.render.naming import named, tie_text, title_of, without_arithmetic
+from amplia.render.tables import sentence
+from amplia.render.views import Grid, Section, TableColumn, TableView, decimal
+from amplia.render.views.answers import AnswerView, refutation_json
+from amplia.render.views.maxent import MAXENT_HEADER, estimate_cell, estimate_notes
+
+INDIRECT = "No rule that applies says these outright, but their opposites would break the rules:"
+_MOST_LISTED = 30
+
+
+class CaseRow(NamedTuple):
+    """A row about a case: a conclusion, an open question, or that there is neither."""
+
+    case: Conclusions
+    verdict: str
+    premises: list[str]
+    answer: Conclusion | None = None
+    question: OpenQuestion | None = None
+
+
+def outcomes(case: Conclusions) -> list[CaseRow]:
+    """What stands, what is refuted and what is open; or one row that says why there is nothing."""
+    rows = [
+        *(CaseRow(case, "entailed", each.premises, each) for each in case.standing),
+        *(CaseRow(case, "refuted", refuting(each), each) for each in case.refuted),
+        *(CaseRow(case, "open", each.tie.rules, question=each) for each in case.open),
+    ]
+    verdict = "impossible" if case.impossible else "clash" if case.arrow_clash else "nothing"
+    return rows or [CaseRow(case, verdict, case.ruled_out_by)]
+
+
+def refuting(answer: Conclusion) -> list[str]:
+    """The statements whose numbers refute a conclusion or its bound."""
+    return answer.numbers.premises if answer.numbers else []
+
+
+def rules_text(answer: Conclusion) -> str:
+    """The labels of its rules, for a table."""
+    base, premises = answer.reasoner.base, answer.support.premises
+    text = ", ".join(without_arithmetic(base, base.labels(premises[:_MOST_LISTED])))
+    rest = len(premises) - _MOST_LISTED
+    return f"{text} and {rest:,} more" if rest > 0 else text
+
+
+def status_text(answer: Conclusion) -> str:
+    """What the bound is worth, and in which system if not in the one that was asked."""
+    if answer.refuted_bound is not None and answer.numbers:
+        return f"in fact {interval_text(answer.numbers.lower, answer.numbers.upper)}"
+    if answer.licensor == answer.system:
+        return answer.worth or ""
+    return f"{answer.worth} by {title_of(answer.licensor)}"
+
+
+def of_answer(value: Callable[[Conclusion], object]) -> Callable[[CaseRow], object]:
+    """A column's value in the rows that have a conclusion."""
+    return lambda row: None if row.answer is None else value(row.answer)
+
+
+def of_standing(value: Callable[[Conclusion], object]) -> Callable[[CaseRow], object]:
+    """The same, for what must not be said of a refuted one."""
+    return lambda row: of_answer(value)(row) if row.verdict == "entailed" else None
+
+
+def verdict_columns(notes: Callable[[CaseRow], str]) -> list[TableColumn[CaseRow]]:
+    """The columns that every table about cases has."""
+
+    def end(name: str) -> TableColumn[CaseRow]:
+        def value(answer: Conclusion) -> object:
+            return refutation_json(answer, answer.refuted_bound).get("refutation", {}).get(name)
+
+        return TableColumn(name, of_answer(value), None, is_optional=True)
+
+    return [
+        TableColumn("verdict", lambda row: row.verdict, None),
+        TableColumn("bound", of_standing(lambda a: a.bound)),
+        TableColumn("decimal", of_standing(lambda a: decimal(a.bound)), None),
+        TableColumn("guaranteed", lambda row: bool(of_standing(lambda a: a.guaranteed)(row)), None),
+        TableColumn("bound_from", of_standing(lambda a: a.bound_from), None),
+        TableColumn("premises", lambda row: row.premises, None),
+        TableColumn("notes", notes, None),
+        end("lower"),
+        end("upper"),
+    ]
+
+
+def outcome_columns(has_estimates: bool, shared: Iterable[str] = ()) -> list[TableColumn[CaseRow]]:
+    """The columns of a case's table. The shared notes are on the table that it came from."""
+
+    def literal(row: CaseRow) -> object:
+        return row.question.literal if row.question else of_answer(lambda a: a.conclusion)(row)
+
+    def notes(row: CaseRow) -> str:
+        view = ConclusionsView(row.case)
+        own = view.case_notes() if row.question else [view.headline(), *view.case_notes()]
+        return " ".join([*(own if row.answer is None else row.answer.notes), *shared])
+
+    estimates: list[TableColumn[CaseRow]] = [
+        TableColumn("maxent", of_answer(lambda a: a.maxent and a.maxent.value), None),
+        TableColumn("maxent_reason", of_answer(lambda a: a.maxent and a.maxent.reason), None),
+        TableColumn(None, of_answer(lambda a: a.maxent), MAXENT_HEADER, estimate_cell),
+    ]
+    return [
+        TableColumn("conclusion", literal),
+        TableColumn("query", of_answer(lambda a: str(a.query)), None),
+        TableColumn("system", lambda row: row.case.system, None),
+        *verdict_columns(notes),
+        TableColumn(None, of_answer(status_text), "status"),
+        *estimates * has_estimates,
+        TableColumn(None, of_answer(rules_text), "rules"),
+        TableColumn("indirect", of_answer(lambda a: a.indirect), None),
+        TableColumn("inconsistent", lambda row: row.case.inconsistent, None),
+        TableColumn("vacuous", of_answer(lambda a: a.vacuous), None),
+    ]
+
+
+def has_estimates(cases: Iterable[Conclusions]) -> bool:
+    return any(each.maxent for case in cases for each in (*case.standing, *case.refuted))
+
+
+def shared_legend(cases: Iterable[Conclusions]) -> list[str]:
+    """One legend for the tables of several cases."""
+    views = map(ConclusionsView, {id(case): case for case in cases}.values())
+    return sorted({line for view in views for line in view.legend()}, key=str.casefold)
+
+
+def open_text(tie: Tie) -> str:
+    """`a ties with b`, and the ties that cause this one."""
+    causes = " and ".join(map(tie_text, tie.causes))
+    return f"{tie_text(tie)}, as {causes}" if causes else tie_text(tie)
+
+
+class ConclusionView(AnswerView):
+    result: Conclusion
+
+    def notes(self) -> list[str]:
+        return answer_notes(self.result, self.result.found.support.bound)
+
+    def json(self) -> dict[str, Any]:
+        answer = self.result
+        return {
+            "conclusion": answer.conclusion,
+            **super().json(),
+            **refutation_json(answer, answer.refuted_bound),
+            "bound_from": answer.bound_from,
+            "guaranteed": answer.guaranteed,
+            "indirect": answer.indirect,
+        }
+
+
+class ConclusionsView(TableView[Conclusions, CaseRow]):
+    def columns(self) -> list[TableColumn[CaseRow]]:
+        return outcome_columns(has_estimates([self.result]))
+
+    def rows(self) -> list[CaseRow]:
+        return outcomes(self.result)
+
+    def headline(self) -> str:
+        """The case, and whether anything follows."""
+        case = self.result
+        given, title = brief(case.given), title_of(case.system)
+        if case.arrow_clash:
+            return f"Given {given}, {title} concludes nothing. {clash_text(case.arrow_clash)}"
+        if case.impossible:
+            rules = named(map(case.reasoner.base.by_label.__getitem__, case.ruled_out_by))
+            cause = f"is ruled out by {rules}{without_exceptions(case.system)}"
+            return f"The case is impossible: {given} {cause if rules else 'is a contradiction'}."
+        about = "" if case.about is None else f" about {KB.spell(case.about)}"
+        if case.standing:
+            return f"Given {given}, {title} concludes{about}:"
+        rest = " that the numbers allow" if case.refuted else ""
+        return f"Given {given}, {title} concludes nothing more{about}{rest}."
+
+    def case_notes(self) -> list[str]:
+        case, base = self.result, self.result.reasoner.base
+        conflict = base.labels(case.reasoner.conflict) if case.inconsistent else []
+        return [
+            *map(sentence, case.case.notes),
+            *([inconsistency_note(conflict)] if conflict else []),
+        ]
+
+    def notes(self) -> list[str]:
+        """Sentences without which the conclusions would mislead, each once."""
+        case, reasoner = self.result, self.result.reasoner
+        used = set[int]().union(*(each.support.premises for each in case.standing))
+        labels = [] if reasoner.stated is reasoner.base else reasoner.base.labels(sorted(used))
+        notes = (
+            *self.case_notes(),
+            *(sentence(forcing_note(z)) for e in case.standing if e.maxent for z in e.maxent.zeros),
+            *(numbers_note(each, each.refuted_bound, each.conclusion) for each in case.standing),
+            *(reading_note(reasoner.stated.by_label[label]) for label in labels),
+            *estimate_notes(each.maxent for each in case.standing),
+        )
+        return list(dict.fromkeys(filter(None, notes)))
+
+    def refuted(self) -> Grid:
+        """What the system infers and the numbers refute."""
+        by_label, rows = self.result.reasoner.stated.by_label, []
+        for each in self.result.refuted:
+            assert each.numbers is not None
+            interval = interval_text(each.numbers.lower, each.numbers.upper)
+            statements = named(map(by_label.__getitem__, refuting(each)))
+            rows.append([each.conclusion, interval, statements])
+        title = f"{title_of(self.result.system)} infers these, but the base's numbers refute them:"
+        return Grid(["withheld", "probability", "refuted by"], rows, title)
+
+    def ties(self) -> list[str]:
+        """A sentence for each tie, with what it leaves open."""
+        groups: dict[object, list[OpenQuestion]] = {}
+        for question in self.result.open:
+            sides = frozenset(map(tuple, question.tie[:2]))
+            groups.setdefault((sides, frozenset(question.tie.rules)), []).append(question)
+        return [
+            f"Open, because {open_text(group[0].tie)}: {', '.join(each.literal for each in group)}"
+            for group in groups.values()
+        ]
+
+    def legend(self) -> list[str]:
+        """What the words in the table mean."""
+        worths, system = {each.worth for each in self.result.standing}, self.result.system
+        lines = [f"{word}: {wording.legend}" for word, wording in WORTHS.items() if word in worths]
+        if lines and not SYSTEMS[system].promise and system_class(system).order:
+            title = title_of(system)
+            lines.append(f"{title} licenses no bound: each is that of the weaker system named.")
+        return lines
+
+    def body(self) -> Iterator[Section]:
+        """All that is said of the case, after its headline and before the legend."""
+        rows = [(row, row.answer) for row in self.rows() if row.verdict == "entailed"]
+        yield self.grid(row for row, answer in rows if answer is not None and not answer.indirect)
+        indirect = (row for row, answer in rows if answer is not None and answer.indirect)
+        yield from (self.grid(indirect, INDIRECT), self.refuted(), self.ties(), self.notes())
+
+    def sections(self) -> Iterator[Section]:
+        yield from (self.headline(), *self.body(), self.legend())
+
+    def json(self) -> dict[str, Any]:
+        case = self.result
+        return {
+            "given": str(case.given),
+            "system": case.system,
+            "impossible": case.impossible,
+            "ruled_out_by": case.ruled_out_by,
+            "conclusions": [each.json() for each in case.standing],
+            "refuted": [each.json() for each in case.refuted],
+            "open": [{"literal": each.literal, **_tie_json(each.tie)} for each in case.open],
+            "notes": [*([clash_text(case.arrow_clash)] if case.arrow_clash else []), *self.notes()],
+        }
+
+
+def _tie_json(tie: Tie) -> dict[str, Any]:
+    causes = {"causes": list(map(_tie_json, tie.causes))} if tie.causes else {}
+    return {"for": tie.one, "against": tie.other, **causes}

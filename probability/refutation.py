@@ -1,0 +1,136 @@
+"""What the base's own numbers say to a yes. Every answer, conclusion and format goes by this.
+
+The systems read only defaults, so they can contradict the other numbers. A bound is refuted if it
+lies above the upper end of the query's interval, and a conclusion if that end is at most 1/2.
+
+No linear program is needed where each statement that bears on the query is strict, or a default of
+finite rank with one limit short of certainty. A ranking that accepts the base and the query then
+gives distributions in which all of them approach 1.
+"""
+
+from fractions import Fraction
+from functools import lru_cache
+from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
+
+from amplia.logic.concurrency import cached
+from amplia.logic.language.base import Base, Conditional, Statement
+from amplia.logic.language.formula import Formula, atoms_of
+from amplia.logic.reasoner import Reasoner
+
+_HALF = Fraction(1, 2)
+
+
+class NumberCheck:
+    """The interval that the numbers give a query, or why they give none."""
+
+    def __init__(self, base: Base, query: Conditional) -> None:
+        from amplia.probability.tight.search.program import Interval, program_of
+
+        self.query, self._program = query, program_of(base)
+        self._found = found = self._program.interval(query)
+        self.kind: Literal["interval", "zero", "unsatisfiable"] = "interval"
+        """With `zero`, the antecedent has probability 0."""
+        self.lower: Fraction | None = None
+        self.upper: Fraction | None = None
+        if isinstance(found, Interval):
+            self.lower, self.upper = found.bound("lower"), found.bound("upper")
+        else:
+            self.kind = "zero" if self._program.feasibility.value else "unsatisfiable"
+
+    @property
+    def refutes_conclusion(self) -> bool:
+        return self.upper is not None and self.upper <= _HALF
+
+    def refutes(self, bound: Fraction | None) -> bool:
+        return self.upper is not None and bound is not None and bound > self.upper
+
+    def objects_to(self, bound: Fraction | None) -> bool:
+        """Whether a reader of a yes with this bound must be told what the numbers say."""
+        return self.kind != "interval" or self.refutes_conclusion or self.refutes(bound)
+
+    @cached
+    def premises(self) -> list[str]:
+        """A minimal set of statements that give the upper end, or else that leave no interval."""
+        from amplia.probability.checker.constraints import possibility
+        from amplia.probability.tight.search.program import Interval, capping_premises
+
+        program, found = self._program, self._found
+        if isinstance(found, Interval):
+            needed = capping_premises(
+                program.base, self.query, found.maxima["upper"], program.premises
+            )
+        elif self.kind == "zero":
+            goal = possibility(self.query.antecedent)
+            needed = capping_premises(program.base, goal, found, program.premises)
+        else:
+            needed = program.conflict
+        return program.base.labels(needed)
+
+
+class ArrowClash(NamedTuple):
+    """Defaults that rule a case out, with the interval that the numbers give the first of them."""
+
+    rules: list[Statement]
+    check: NumberCheck
+
+
+def is_contestable(reasoner: Reasoner, query: Conditional) -> bool:
+    """Whether the numbers might speak against a yes to the query."""
+    contestable = contestable_atoms(reasoner)
+    return bool(contestable) and not contestable.isdisjoint(atoms_of(query.sides))
+
+
+def check_numbers(reasoner: Reasoner, query: Conditional) -> NumberCheck | None:
+    """Hold a yes against the numbers; None where they cannot speak against it."""
+    return _checked(reasoner, query) if is_contestable(reasoner, query) else None
+
+
+@lru_cache(maxsize=8)  # The systems ask one after another.
+def _checked(reasoner: Reasoner, query: Conditional) -> NumberCheck:
+    return NumberCheck(reasoner.stated, query)
+
+
+def arrow_clash(reasoner: Reasoner, case: Formula, excluding: list[str]) -> ArrowClash | None:
+    """Whether premises that rule a case out as defaults all have numbers, and these allow it."""
+    rules = [
+        rule for rule in map(reasoner.stated.by_label.__getitem__, excluding) if not rule.strict
+    ]
+    if not rules or any(rule.lower is None for rule in rules):
+        return None
+    check = _checked(reasoner, Conditional(case, rules[0].conditional.consequent))
+    return ArrowClash(rules, check) if check.kind == "interval" else None
+
+
+_contestable: WeakKeyDictionary[Reasoner, frozenset[str]] = WeakKeyDictionary()
+
+
+def contestable_atoms(reasoner: Reasoner) -> frozenset[str]:
+    """The atoms that statements with numbers link to one which may speak against a yes."""
+    if reasoner not in _contestable:
+        _contestable[reasoner] = _linked_to_contesting(reasoner)
+    return _contestable[reasoner]
+
+
+def contesting(reasoner: Reasoner) -> list[Statement]:
+    """The statements with numbers, other than strict ones and ranked defaults with one limit."""
+    ranked = set(reasoner.base.labels(tuple(reasoner.partition.rank_of)))
+    return [
+        rule
+        for rule in reasoner.stated.statements
+        if rule.lower is not None
+        and not rule.strict
+        and not (rule.label in ranked and (d := rule.as_default) and d.upper == 1 != d.lower)
+    ]
+
+
+def _linked_to_contesting(reasoner: Reasoner) -> frozenset[str]:
+    if not (rules := contesting(reasoner)):
+        return frozenset()
+    import networkx
+
+    graph = networkx.Graph()
+    for rule in (rule for rule in reasoner.stated.statements if rule.lower is not None):
+        networkx.add_star(graph, [(rule.label,), *atoms_of(rule.conditional.sides)])
+    networkx.add_star(graph, [(), *((rule.label,) for rule in rules)])
+    return frozenset(n for n in networkx.node_connected_component(graph, ()) if isinstance(n, str))
