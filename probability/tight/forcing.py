@@ -19,6 +19,7 @@ from amplia.probability.checker.constraints import (
     assessed,
     next_layer_goal,
     numbered,
+    possibility,
 )
 from amplia.probability.tight.coherence.layers import positive, tolerating_worlds
 from amplia.probability.tight.search.maximum import Maximum
