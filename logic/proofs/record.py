@@ -7,6 +7,7 @@ from amplia.logic import limits
 from amplia.logic.checker.classical import Clauses, is_refutation
 from amplia.logic.checker.envelope import Format, check_certificate
 from amplia.logic.checker.errors import TooLarge
+from amplia.logic.deadline import check_time
 from amplia.logic.errors import InputError
 from amplia.logic.language.attributes import Categorical
 from amplia.logic.language.base import Base, Conditional, Statement
@@ -53,7 +54,8 @@ class Record:
         of a file does not bind evidence that is only confirmed before it is shown.
         """
         certificate, refuter = self.unchecked(claim), SolverRefuter()
-        room = _room_after(certificate, limits.CERTIFICATE_BYTES) if is_stored else 0
+        header = len(json.dumps(self.unchecked({}))) if is_stored else 0
+        room = _room_after(claim, limits.CERTIFICATE_BYTES - header) if is_stored else 0
         try:
             check_certificate(certificate, [self._format], self.base, refuter)
         except TooLarge as error:
@@ -78,9 +80,11 @@ class Record:
 
     def world(self, world: World) -> list[str]:
         """The true atoms, without those that earlier queries left in the solver."""
+        check_time()
         return sorted(world & self._atoms)
 
     def _statement(self, statement: Statement) -> Json:
+        check_time()
         if isinstance(attribute := statement.declares, Categorical):
             values = list(attribute.values)
             return {"label": statement.label, "attribute": attribute.name, "values": values}
@@ -99,7 +103,17 @@ class Record:
 
 def _room_after(value: object, room: int) -> int:
     """The bytes that are left after the value as JSON text, with a line for each field."""
-    room -= len(json.dumps(value)) + _LINE_BREAKS
+    pending, room = [value], room - _LINE_BREAKS
+    while pending and room >= 0:
+        check_time()  # `dumps` cannot be stopped, so it gets only the innermost lists.
+        if isinstance(item := pending.pop(), dict):
+            room -= len(json.dumps(list(item))) + 2 * len(item)
+            pending += item.values()
+        elif isinstance(item, list) and item and isinstance(item[-1], dict | list):
+            room -= 2 * len(item)
+            pending += item
+        else:
+            room -= len(json.dumps(item))
     if room < 0:
         raise InputError(f"{_PAST_A_LIMIT}: a file may have {limits.CERTIFICATE_BYTES >> 20} MiB")
     return room

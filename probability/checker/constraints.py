@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from amplia.logic.deadline import check_time
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import TRUE, Formula, disj, neg, opposite
 
@@ -44,6 +45,7 @@ class Constraints(NamedTuple):
 
 
 def _ends(base: Base, index: int) -> Iterator[Constraint]:
+    check_time()
     statement = base.statements[index]
     if statement.lower is not None and statement.upper is not None:
         yield Constraint(index, "lower", statement.conditional, statement.lower)

@@ -1,5 +1,6 @@
 """Atoms and attributes as discrete variables."""
 
+from amplia.logic.deadline import check_time
 from amplia.logic.language.attributes import Categorical
 from amplia.logic.language.base import Base
 from amplia.logic.language.comparisons import Comparison, comparison_of
@@ -55,6 +56,7 @@ class States:
 
     def scope(self, *formulas: Formula) -> Scope:
         """The variables of these formulas."""
+        check_time()
         return tuple(sorted(set(map(self.of_atom, atoms_of(formulas)))))
 
     def shape(self, scope: Scope) -> tuple[int, ...]:

@@ -53,6 +53,7 @@ class BasicSolution:
         for j, column in zip(basis.columns, square, strict=True):
             for row, entry in column.items():
                 self._rows[row][j] = entry
+        check_time()
         self.basic = {
             *basis.columns,
             *(len(columns) + i for i in range(size) if i not in self._rows),
@@ -140,6 +141,7 @@ class _Corrector:
     def corrected(self, solution: BasicSolution) -> Basis:
         """Where HiGHS gets in the magnified program."""
         floating, units, fixed = self._floating, self._units, list(solution.fixed)
+        check_time()
         values, costs = solution.values, solution.costs
         errors = (Fraction(abs(values[j]), units[j]) for j in solution.infeasible)
         top, bottom = max(errors, default=solution.value_scale).as_integer_ratio()
@@ -147,6 +149,7 @@ class _Corrector:
         upper = np.full(len(lower), np.inf)
         upper[fixed] = lower[fixed]
         floating.set_limits(lower, upper)
+        check_time()
         worst = max((-costs[j] * units[j] for j in solution.improving), default=solution.cost_scale)
         gains = -_ratios((cost * unit, worst) for cost, unit in zip(costs, units, strict=True))
         gains[fixed] = 0

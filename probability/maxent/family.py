@@ -49,10 +49,10 @@ class Family:
         self.lengths = np.array(list(map(len, self.sides)), dtype=np.intp)
         self.starts = np.concatenate([[0], np.cumsum(self.lengths)])
         self.cells = np.concatenate([np.empty(0, np.intp), *self.sides])
-        self.features = self.by_limit(np.repeat(self.gains, self.lengths)).T
+        self.features = self.by_constraint(np.repeat(self.gains, self.lengths)).T
         """g, with a row for each cell and a column for each constraint."""
 
-    def by_limit(self, values: Floats) -> csr_array:
+    def by_constraint(self, values: Floats) -> csr_array:
         """A value for each entry of `cells`, as a matrix with a row for each constraint."""
         shape = len(self.constraints), self.model.size
         return csr_array((values, self.cells.copy(), self.starts[::2].copy()), shape)
@@ -101,6 +101,7 @@ class GibbsDistribution:
                 table += spread(message, table)
             self.separators.append(message)
 
+        check_time()
         logs = self.marginals[family.cells]
         tops = np.maximum.reduceat(logs, family.starts[:-1])
         scaled = np.exp(logs - np.repeat(tops, family.lengths))

@@ -78,6 +78,7 @@ def krylov_solver(distribution: GibbsDistribution) -> Solver:
     """
     features, contrasts = distribution.family.features, _contrasts(distribution)
     written_out = cache(partial(dense_solver, distribution))
+    check_time()
     local = contrasts @ features
 
     def times(step: Floats) -> Floats:
@@ -161,7 +162,7 @@ def _factorised(matrix: sparse.sparray) -> SuperLU:
 def _contrasts(distribution: GibbsDistribution) -> sparse.csr_array:
     """The matrix that takes y to E[y | verified] − E[y | falsified]."""
     family = distribution.family
-    return family.by_limit(
+    return family.by_constraint(
         distribution.shares * np.repeat(np.copysign(1, family.gains), family.lengths)
     )
 

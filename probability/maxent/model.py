@@ -175,8 +175,8 @@ class Model:
         clique.constraints.append(len(self.constraints))
         # On an attribute with many values, an antecedent is often true in only a sliver of a table.
         box = _box(given) if self._cells(clique.scope) > _LEAF_CELLS and given.any() else ()
-        placed = CliqueConstraint(*vars(constraint).values(), is_point, home, given, then, box)
-        self.constraints.append(placed)
+        own = constraint.premise, constraint.end, constraint.conditional, constraint.least
+        self.constraints.append(CliqueConstraint(*own, is_point, home, given, then, box))
 
 
 def _box(mask: Mask) -> tuple[slice, ...]:

@@ -43,7 +43,7 @@ def wrong_sums(base: Base, premises: Iterable[int], variables: Variables) -> Ite
             row.append((index, statement.lower, statement.upper))
     for (_, scope), row in rows.items():
         indices, lowers, uppers = zip(*row, strict=True)
-        least, most = sum(lowers), sum(uppers)
+        least, most = sum(lowers, Fraction(0)), sum(uppers, Fraction(0))
         if not row[1:] or least <= 1 <= most or math.prod(variables.shape(scope)) > _MOST_CELLS:
             continue
         check_time()

@@ -111,7 +111,7 @@ def test_what_is_past_a_limit_is_refused_as_input(monkeypatch):
     kb = amplia.parse("a => b >= 0.9\na & b => c >= 0.8")
     answer, bounds = kb.ask("a => c", "z"), kb.bounds("a => c")
     size = len(answer.proof().json())
-    monkeypatch.setattr(limits, "CERTIFICATE_BYTES", size + 64)
+    monkeypatch.setattr(limits, "CERTIFICATE_BYTES", size + 80)
     assert answer.certificate()
     monkeypatch.setattr(limits, "CERTIFICATE_BYTES", size - 1)
     with pytest.raises(amplia.InputError, match="past a limit of amplia check"):

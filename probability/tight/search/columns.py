@@ -16,6 +16,7 @@ from itertools import compress
 
 import numpy as np
 
+from amplia.logic.deadline import check_time
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import TruthTable, World
 from amplia.probability.lp.program import Column, LinearProgram, Vertex
@@ -106,6 +107,7 @@ class ColumnGeneration:
         by_sign = np.array([entry[:3] for entry in entries] + [(0, 1, 1)], object)
         dense = np.take_along_axis(by_sign, signs, axis=1).T.tolist()
         for column, goal in zip(dense, signs[-1], strict=True):
+            check_time()
             columns.append(dict(compress(enumerate(column), column)))
             if goal > 0:
                 columns[-1][count + 2] = -1

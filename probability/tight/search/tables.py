@@ -85,6 +85,7 @@ class SignTables:
         """A row for each conditional, and a column for each world."""
         signs = np.empty((len(self._conditionals), states.shape[1]), np.int8)
         for row, table in self.tabulated.items():
+            check_time()
             signs[row] = table[tuple(states[self.axes[row]])]
         atoms = self.wide_atoms(range(len(states)), states)
         signs[self._wide] = self.evaluated(self._wide, atoms, states.shape[1])
