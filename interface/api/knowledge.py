@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from amplia.api.bases.findings import Findings
     from amplia.api.bases.ranks import Ranks
     from amplia.api.data.classification import Predictions
-    from amplia.api.data.evaluated import Evaluation
+    from amplia.api.data.evaluation import Evaluation
     from amplia.api.data.recalibration import TableCalibration
     from amplia.api.probabilities.bounds import Bounds, Tolerance
     from amplia.api.probabilities.rows import RowBounds
@@ -226,23 +226,30 @@ class KnowledgeBase(BaseCore):
         queries: Iterable[str | Query] | None = None,
         *,
         systems: str | Iterable[str] = DEFAULT_SYSTEMS,
+        target: str | None = None,
         sample: int = 300,
+        weight: str | None = None,
         holdout: float = 0,
         refit: bool = False,
         maxent: bool = True,
         seed: int = 0,
+        sheet: str | None = None,
+        encoding: str | None = None,
         timeout: float | None = None,
     ) -> "Evaluation":
         """Hold each rule against a table, and each system's bounds for given or sampled queries."""
         from amplia.api.data.evaluation import evaluate
+        from amplia.files.table import with_options
 
         with time_limit(timeout):
             return evaluate(
                 self,
-                data,
+                with_options(data, sheet, encoding),
                 queries,
                 systems=systems,
+                target=target,
                 sample=sample,
+                weight=weight,
                 holdout=holdout,
                 refit=refit,
                 maxent=maxent,
@@ -255,14 +262,19 @@ class KnowledgeBase(BaseCore):
         *,
         holdout: float = 0.3,
         sample: int = 4_000,
+        weight: str | None = None,
         seed: int = 0,
+        sheet: str | None = None,
+        encoding: str | None = None,
         timeout: float | None = None,
     ) -> "TableCalibration":
         """Fit Z's correction to a table, and judge it on held-out rows."""
         from amplia.api.data.recalibration import calibrate
+        from amplia.files.table import with_options
 
         with time_limit(timeout):
-            return calibrate(self, data, holdout=holdout, sample=sample, seed=seed)
+            table = with_options(data, sheet, encoding)
+            return calibrate(self, table, weight=weight, holdout=holdout, sample=sample, seed=seed)
 
     def maxent(self, query: str | Query, *, timeout: float | None = None) -> float | None:
         """An estimate, not a bound: the query's probability where the entropy is greatest.

@@ -6,14 +6,9 @@ import typer
 
 from amplia.cli.batches import write_out
 from amplia.cli.options import Output, Timeout
+from amplia.cli.tables import Encoding, Holdout, Seed, SheetName, TablePath, Weight, open_table
 from amplia.cli.terminal import alarm, note, progress
 from amplia.files.output import check_output
-
-TablePath = Annotated[str, typer.Argument(metavar="CSV", help="The table; - for stdin.")]
-Holdout = Annotated[
-    float, typer.Option(metavar="SHARE", help="Set this share of the rows aside, such as 0.3.")
-]
-Seed = Annotated[int, typer.Option(metavar="N", help="Decides what is drawn by lot.")]
 
 
 def learn(
@@ -41,6 +36,9 @@ def learn(
         list[str] | None,
         typer.Option(metavar="COLUMN", help="Use this column, though it looks like an identifier."),
     ] = None,
+    weight: Weight = None,
+    sheet: SheetName = None,
+    encoding: Encoding = None,
     holdout: Holdout = 0,
     seed: Seed = 0,
     timeout: Timeout = None,
@@ -52,12 +50,10 @@ def learn(
       amplia learn examples/loans.csv --target returned -o loans.kb
     """
     from amplia.api.data import learning
-    from amplia.files.table import read_table
 
     check_output(output, data)
     with alarm(timeout):
-        with progress("Reading", 100) as advance:
-            table = read_table(data, [] if target is None else [target], advance)
+        table = open_table(data, sheet, encoding, list(filter(None, [target, weight])))
         with progress("Learning", 100) as advance:
             kb = learning.learn(
                 table,
@@ -68,6 +64,7 @@ def learn(
                 max_rules=max_rules,
                 ignore=ignore or (),
                 keep=keep or (),
+                weight=weight,
                 holdout=holdout,
                 seed=seed,
                 progress=advance,

@@ -1,9 +1,11 @@
 """`amplia study calibrate --data`."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import typer
 
+from amplia.cli.tables import open_table
 from amplia.cli.terminal import alarm, note, progress
 from amplia.files.output import check_output
 
@@ -20,29 +22,36 @@ CalibrationHoldout = Annotated[
 
 
 def calibrate_on_table(
-    data: str, base: str | None, output: str, holdout: float, seed: int, timeout: float | None
+    data: str,
+    reading: tuple[str | None, str | None, str | None],
+    base: str | None,
+    output: str,
+    holdout: float,
+    seed: int,
+    timeout: float | None,
 ) -> None:
     """Write the calibration, and say how it fared on the held-out rows."""
     from amplia.api.data.learning import learn
     from amplia.api.data.recalibration import calibrate
     from amplia.api.knowledge import KnowledgeBase
     from amplia.cli.loading import BaseSource
-    from amplia.files.table import read_table
 
+    weight, sheet, encoding = reading
     check_output(output, data, base)
     with alarm(timeout):
-        with progress("Reading", 100) as advance:
-            table = read_table(data, progress=advance)
+        table = open_table(data, sheet, encoding)
         kb: KnowledgeBase
         if base is None:
-            kb = learn(table, frequencies=True, holdout=holdout, seed=seed)
-            origin = "The base was mined from the other rows, with their frequencies as bounds."
+            kb = learn(table, frequencies=True, weight=weight, holdout=holdout, seed=seed)
+            origin = "the base was mined from the other rows, with their frequencies as bounds"
         else:
             kb = BaseSource(base).open()
-            origin = "The test is fair only if the base was made without the held-out rows."
+            origin = "the test is fair only if the base was made without the held-out rows"
         with progress("Fitting", 100) as advance:
-            result = calibrate(kb, table, holdout=holdout, seed=seed, progress=advance)
-    result.notes.append(origin)
+            result = calibrate(
+                kb, table, weight=weight, holdout=holdout, seed=seed, progress=advance
+            )
+    result = replace(result, remarks=[*result.remarks, origin])
     result.save(output)
     if output == "-":
         for line in str(result).splitlines():

@@ -4,8 +4,10 @@ from typing import Annotated, Any
 
 import typer
 
-from amplia.cli.options import AnswersCsv, Json, Timeout
-from amplia.cli.results import check_outputs, give_out
+from amplia.cli.formats import Formats
+from amplia.cli.loading import grouped_options
+from amplia.cli.options import Timeout
+from amplia.cli.tables import Encoding, SheetName, TablePath, Weight
 from amplia.cli.terminal import alarm, note, progress
 
 
@@ -17,8 +19,10 @@ def _names(help_text: str) -> Any:
     return typer.Option(metavar="A,B,…", help=help_text)
 
 
+@grouped_options
 def score(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="The forecasts; - for stdin.")],
+    file: TablePath,
+    formats: Formats,
     probability: Annotated[
         str | None, _column("The probability of yes. Several, as A,B, are one for each forecaster.")
     ] = None,
@@ -34,6 +38,13 @@ def score(
     event: Annotated[
         str | None, _column("Compare on the common events, which this names; or several, as A,B.")
     ] = None,
+    cluster: Annotated[
+        str | None,
+        _column("Forecasts with one value of this are not independent; or several, as A,B."),
+    ] = None,
+    weight: Weight = None,
+    sheet: SheetName = None,
+    encoding: Encoding = None,
     by: Annotated[str | None, _column("Also score within each of its values.")] = None,
     percent: Annotated[bool, typer.Option("--percent", help="Read 70 as 70%.")] = False,
     skip_missing: Annotated[
@@ -56,11 +67,9 @@ def score(
     plot: Annotated[
         str | None, typer.Option(metavar="FILE", help="Draw a reliability diagram here.")
     ] = None,
-    csv: AnswersCsv = None,
-    as_json: Json = False,
     timeout: Timeout = None,
 ) -> None:
-    """Score the forecasts in a CSV file, and compare the forecasters.
+    """Score the forecasts in a table, and compare the forecasters.
 
     A row has one probability and a yes-or-no outcome, or a probability for each category and the
     one that came true, or one category of a forecast. Where the file needs an option, the message
@@ -72,7 +81,7 @@ def score(
     """
     from amplia.forecasts import score_file
 
-    check_outputs(csv, plot, file)
+    formats.check_with_plot(plot, file)
     with alarm(timeout), progress("Scoring", 100) as advance:
         ranking = score_file(
             file,
@@ -83,6 +92,10 @@ def score(
             category=category,
             forecaster=forecaster,
             event=event,
+            cluster=cluster,
+            weight=weight,
+            sheet=sheet,
+            encoding=encoding,
             by=by,
             percent=percent,
             skip_missing=skip_missing,
@@ -91,7 +104,9 @@ def score(
             tolerance=tolerance,
             progress=advance,
         )
-    give_out(ranking, csv, plot, as_json)
-    if csv == "-":
+    formats.give(ranking)
+    if plot:
+        ranking.plot(plot)
+    if formats.csv == "-":
         for remark in ranking.remarks():
             note(remark)

@@ -15,6 +15,7 @@ from amplia.cli.recalibrate import (
     CalibrationHoldout,
     calibrate_on_table,
 )
+from amplia.cli.tables import Encoding, SheetName, Weight
 from amplia.cli.terminal import alarm, note, progress
 from amplia.files.output import check_output, write_whole
 from amplia.logic.errors import InputError, OutOfTime
@@ -175,6 +176,9 @@ def calibrate(
     data: CalibrationData = None,
     kb: CalibrationBase = None,
     holdout: CalibrationHoldout = 0.3,
+    weight: Weight = None,
+    sheet: SheetName = None,
+    encoding: Encoding = None,
     atoms: Atoms = 4,
     premises: Premises = 3,
     threshold: Threshold = 0.9,
@@ -204,7 +208,7 @@ def calibrate(
     if data is not None:
         if dask or settings != Settings(entropies=[], runs=_FITTING_RUNS, seed=seed):
             raise InputError("with --data nothing is simulated; leave out the simulation's options")
-        calibrate_on_table(data, kb, output, holdout, seed, timeout)
+        calibrate_on_table(data, (weight, sheet, encoding), kb, output, holdout, seed, timeout)
         return
     if kb is not None:
         raise InputError("--kb needs a table; add --data CSV")

@@ -63,6 +63,13 @@ def word_key(name: str) -> str:
     return re.sub(r"(?<=[^\W_])[ _.-]+(?=[^\W_])", "_", name_key(name))
 
 
+def as_name(cell: str) -> str:
+    """A heading or a cell as a name that a base can hold: one line, and no double quotes."""
+    if not cell.isprintable():
+        cell = "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in cell)
+    return " ".join(cell.replace('"', "'").split())
+
+
 def is_missing(cell: str) -> bool:
     """Whether the cell is empty, or holds `?`, `NA`, `NaN`, `null` or a spreadsheet's error."""
     return name_key(cell) in _MISSING

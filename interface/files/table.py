@@ -94,6 +94,16 @@ class Column:
         """An error that points at the first cell that holds `values[code]`."""
         return self._origin.error(message, self.codes.index(code), self.index)
 
+    @property
+    def name(self) -> str:
+        """Its heading as a name that a base can hold."""
+        return texts.as_name(self.heading)
+
+    def spelling(self, code: int) -> tuple[str, str] | None:
+        """A value as such a name, and a key that all its spellings share; None if it is missing."""
+        name = texts.as_name(self.values[code])
+        return None if is_missing(name) else (name, name_key(name))
+
     def fraction(self, code: int) -> Fraction | None:
         """The number of one of the values; None if it is missing or no number."""
         pair = texts.ratio(self.values[code], self._decimal_mark)
@@ -141,7 +151,8 @@ class Column:
         found = {code: texts.measure(self.values[code]) for code in self.strays(self.floats)}
         measures = {code: pair for code, pair in found.items() if pair}
         keys = Counter(texts.unit_key(unit) for _, unit in measures.values())
-        if 5 * max(keys.values(), default=0) <= 4 * len(found):
+        most, plain = max(keys.values(), default=0), len(self.values) - self.floats.count(None)
+        if 5 * most <= 4 * len(found) or most <= plain:
             return None
         ((key, _),) = keys.most_common(1)
         bare = Column(self._origin, self.index)

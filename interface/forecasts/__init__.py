@@ -4,7 +4,7 @@ import os
 
 from amplia.files.output import PathLike, check_output
 from amplia.files.sheet import Progress
-from amplia.files.table import TableSource, read_table
+from amplia.files.table import TableSource, read_table, with_options
 from amplia.forecasts.options import Names, ReadingOptions
 from amplia.forecasts.ranking import Ranking
 from amplia.forecasts.reader import Forecasts, forecasts_in, read_forecasts
@@ -22,6 +22,8 @@ def score_file(
     category: str | None = None,
     forecaster: str | None = None,
     event: Names = None,
+    cluster: Names = None,
+    weight: str | None = None,
     by: str | None = None,
     percent: bool = False,
     skip_missing: bool = False,
@@ -29,13 +31,16 @@ def score_file(
     summed: bool = False,
     weights: object = None,
     tolerance: float | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
     plot: PathLike | None = None,
     progress: Progress | None = None,
 ) -> Ranking:
-    """Score the forecasts in a CSV file or a DataFrame, and rank the forecasters.
+    """Score the forecasts in a file or a DataFrame, and rank the forecasters.
 
-    The options are those of `amplia score`; several names go in a list. `weights` are those of
-    `vs`, and `progress` is told by how many percent the work on a file has advanced.
+    The options are those of `amplia score`; several names go in a list. `weight` names a column
+    of counts, while `weights` are those of `vs`. `progress` is told by how many percent the work on
+    a file has advanced.
 
     >>> ranking = score_file({"prob": [0.75, 0.25], "outcome": ["yes", "no"]})
     >>> ranking.standings[0].means["brier"]
@@ -49,6 +54,8 @@ def score_file(
         category=category,
         forecaster=forecaster,
         event=event,
+        cluster=cluster,
+        weight=weight,
         by=by,
         percent=percent,
         skip_missing=skip_missing,
@@ -57,7 +64,7 @@ def score_file(
     )
     check_output(plot, path if isinstance(path, str | os.PathLike) else None)
     report = progress or (lambda percent: None)
-    table = read_table(path, options.mentioned(), _halved(report))
+    table = read_table(with_options(path, sheet, encoding), options.mentioned(), _halved(report))
     forecasts = forecasts_in(table, options)
     report(40)
     ranking = Ranking(forecasts, summed=summed, weights=weights)

@@ -1,4 +1,11 @@
-"""Forecasters compare fairly only on the events that all of them forecast."""
+"""Which forecasts are of one event, and which share an outcome and so are not independent.
+
+Forecasters compare fairly only on the events that all of them forecast.
+"""
+
+import math
+from collections.abc import Iterator
+from itertools import combinations, islice
 
 import numpy as np
 
@@ -9,7 +16,10 @@ from amplia.forecasts.options import option
 from amplia.forecasts.source import ForecastTable
 from amplia.probability.scoring.validation import Array
 
-_MOST_TRIED = 8
+_MOST_TRIED, _LONGEST_KEY = 8, 3
+_FEWEST_CLUSTERS = 5
+# Outcomes that agree within clusters must do so with at most this chance if they are independent.
+_RISK = 0.001
 
 
 class EventFinder:
@@ -20,41 +30,80 @@ class EventFinder:
     ) -> None:
         self._source, self._rows, self._outcomes = source, rows, outcomes
         self._authors, self._groups = authors, groups
+        self._forecasters = len(np.unique(authors))
 
     def events(self, columns: list[Column]) -> Array:
-        """Each forecast's event. A forecaster has one forecast of it, and it has one outcome."""
-        events = self._keys(columns)
-        if (repeat := self._repeat(events)) is not None:
+        """Each forecast's event. A forecaster has one forecast of it, and it has one outcome.
+
+        Where all forecasters make several forecasts of each event, each round counts as one.
+        """
+        events = self._rounds(self._keys(columns))
+        if (fault := self._repeat(events)) is not None:
             message = "this is the forecaster's second forecast of this event"
-            if more := self._distinguishing(columns):
-                message += f"; to tell them apart, give {option('event', [*columns, *more])}"
-            raise self._source.table.error(message, int(self._rows[repeat]), columns[0].index)
-        if (conflict := self._conflict(events)) is not None:
+        elif (fault := self._conflict(events)) is not None:
             message = "this event has another outcome in an earlier row"
-            raise self._source.table.error(message, int(self._rows[conflict]), columns[0].index)
-        return events
+        else:
+            return events
+        if better := next(self._fitting(columns), None):
+            message += f"; to tell them apart, give {option('event', better[0])}"
+        raise self._source.table.error(message, int(self._rows[fault]), columns[0].index)
 
     def is_common(self, events: Array) -> Array:
         """For each forecast, whether every forecaster has one of its event."""
-        shared: Array = np.bincount(events)[events] == len(np.unique(self._authors))
+        shared: Array = np.bincount(events)[events] == self._forecasters
         return shared
 
-    def likely_column(self) -> tuple[Column, Array] | None:
-        """A column that could name the events, with those events. The more shared, the likelier."""
-        most_forecasts = np.bincount(self._authors).max() // (self._groups.max() + 1)
-        varied = [c for c in self._source.free if len(c.values) >= most_forecasts]
-        found = []
-        for column in sorted(varied, key=lambda c: not is_called_event(c))[:_MOST_TRIED]:
-            if len(column.values) == len(column) or self._source.identities(column)[0].min() < 0:
-                continue
-            events = self._keys([column])
-            if self._repeat(events) is None and self._conflict(events) is None:
-                found.append((column, events))
+    def likely_columns(self) -> tuple[list[Column], Array] | None:
+        """Columns that could name the events, with those events. The more shared, the likelier."""
+        named = [column for column in self._source.free if is_called_event(column)]
+        for columns in filter(None, (self._source.cluster, named)):
+            events = self._rounds(self._keys(columns))
+            if self._fits(events) and self.is_common(events).all():
+                return columns, events
+        found = list(self._fitting([]))
+        if not found and (column := self.likely_cluster()):
+            events = self._rounds(self._keys([column]))
+            found = [([column], events)] if self._fits(events) else []
         return max(found, key=lambda pair: self.is_common(pair[1]).sum(), default=None)
 
-    def _keys(self, columns: list[Column]) -> Array:
+    def clustering(self, columns: list[Column], is_yes_no: bool) -> list[Column]:
+        """Of the columns that name an event, those that say what is forecast and not when.
+
+        A column is dropped if the outcome stays the same along it, as over days, or if just one of
+        its values comes true, as among the candidates of a race.
+        """
+        columns = list(dict.fromkeys(filter(None, [*columns, self._source.group])))
+        kept = []
+        for column in columns:
+            rest = self.clusters([other for other in columns if other is not column])
+            if not (self._share_outcomes(rest) or (is_yes_no and self._exclude_each_other(rest))):
+                kept.append(column)
+        return kept or columns
+
+    def likely_cluster(self) -> Column | None:
+        """The coarsest unused column within whose values the outcome never changes."""
+        few = [c for c in self._candidates() if len(c.values) >= _FEWEST_CLUSTERS]
+        return next((c for c in few if self._share_outcomes(self.clusters([c]))), None)
+
+    def clusters(self, columns: list[Column]) -> Array:
+        """Indices that are equal for the forecasts that agree in these columns."""
         parts = [self._source.identities(column)[0][self._rows] for column in columns]
-        return combined([*parts, self._groups])
+        return combined(parts or [0 * self._rows])
+
+    def _keys(self, columns: list[Column]) -> Array:
+        return combined([self.clusters(columns), self._groups])
+
+    def _rounds(self, events: Array) -> Array:
+        """The events, split into rounds if most are forecast several times, by all alike."""
+        own = combined([events, self._authors])
+        times, most = np.bincount(own)[own], np.zeros(len(events), int)
+        np.maximum.at(most, events, times)
+        if (times < most[events]).any() or 2 * (most > 1).sum() <= (most > 0).sum():
+            return events
+        order = np.lexsort((self._outcomes, own))
+        rounds = np.empty(len(events), int)
+        rounds[order] = np.arange(len(events)) - np.searchsorted(own[order], own[order])
+        return combined([events, rounds])
 
     def _repeat(self, events: Array) -> int | None:
         return first_repeat(events * (self._authors.max() + 1) + self._authors)
@@ -64,9 +113,43 @@ class EventFinder:
         differs = self._outcomes != self._outcomes[firsts][events]
         return int(differs.argmax()) if differs.any() else None
 
-    def _distinguishing(self, columns: list[Column]) -> list[Column]:
-        others = sorted(self._source.free, key=lambda c: len(c.values))[:_MOST_TRIED]
-        return [c for c in others if self._repeat(self._keys([*columns, c])) is None][:1]
+    def _fits(self, events: Array) -> bool:
+        is_sound = self._repeat(events) is None and self._conflict(events) is None
+        return is_sound and bool(self.is_common(events).any())
+
+    def _candidates(self) -> list[Column]:
+        """The unused columns that could name something, those with fewest values first."""
+        graded = self._source.graded()
+        free = [c for c in self._source.free if c not in graded and len(c.values) > 1]
+        return sorted((c for c in free if "" not in c.values), key=lambda c: len(c.values))
+
+    def _fitting(self, given: list[Column]) -> Iterator[tuple[list[Column], Array]]:
+        """The smallest sets of further columns with which these name the events."""
+        needed = np.bincount(self._authors).max() / (self._keys(given).max() + 1)
+        candidates = self._candidates()[-_MOST_TRIED:]
+        for size in range(1, _LONGEST_KEY + 1):
+            tried = (
+                ([*given, *more], self._keys([*given, *more]))
+                for more in combinations(candidates, size)
+                if math.prod(len(column.values) for column in more) >= needed
+            )
+            if found := [pair for pair in islice(tried, _MOST_TRIED) if self._fits(pair[1])]:
+                yield from found
+                return
+
+    def _share_outcomes(self, clusters: Array) -> bool:
+        repeats = np.bincount(self._authors).max() - (clusters.max() + 1)
+        by_chance = ((np.bincount(self._outcomes) / len(clusters)) ** 2).sum()
+        return bool(repeats > 0 and by_chance**repeats < _RISK and self._conflict(clusters) is None)
+
+    def _exclude_each_other(self, clusters: Array) -> bool:
+        own = combined([clusters, self._authors])
+        sizes, true = np.bincount(own), np.bincount(own, self._outcomes)
+        return bool(
+            clusters.max() + 1 >= _FEWEST_CLUSTERS
+            and sizes.mean() > 1.5
+            and (true == 1).mean() > 0.9
+        )
 
 
 def is_called_event(column: Column) -> bool:

@@ -24,6 +24,8 @@ class ReadingOptions:
     category: str | None = None
     forecaster: str | None = None
     event: Names = None
+    cluster: Names = None
+    weight: str | None = None
     by: str | None = None
     percent: bool = False
     skip_missing: bool = False
@@ -32,8 +34,8 @@ class ReadingOptions:
 
     def mentioned(self) -> list[str]:
         """The names that the header may hold."""
-        lists = (self.categories, self.probability, self.outcomes, self.event)
-        single = (self.outcome or "outcome", self.category, self.forecaster, self.by)
+        lists = (self.categories, self.probability, self.outcomes, self.event, self.cluster)
+        single = (self.outcome or "outcome", self.category, self.forecaster, self.by, self.weight)
         return [*(name for given in lists for name in listed(given)), *filter(None, single)]
 
 

@@ -1,187 +1,170 @@
-"""The result of scoring forecasts, for people and for programs."""
+"""Each forecaster's mean penalties, ranks and skill, and the differences between forecasters."""
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import combinations, pairwise
 
 import numpy as np
 
-from amplia.files.cells import name_key
-from amplia.files.text import csv_text
-from amplia.forecasts.diagram import draw_reliability
+from amplia.api.result import PlottedResult
 from amplia.forecasts.reader import Forecasts
-from amplia.forecasts.standings import ForecasterScores, Scorer
-from amplia.probability.scoring.rules import RULE_TITLES
-from amplia.render.results import ResultTable
-from amplia.render.tables import counted, sentence
-from amplia.studies.result import StudyResult
+from amplia.logic.deadline import check_time
+from amplia.logic.errors import InputError
+from amplia.probability.scoring import RULES
+from amplia.probability.scoring.comparison import base_rate_scores, mean_with_error, skill
+from amplia.probability.scoring.rules import Rule
+from amplia.probability.scoring.validation import Array
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+# Means that differ by less than this share differ only by rounding.
+_TIE = 1e-12
+# With more forecasters, each is set against the best alone.
+_MOST_IN_ALL_PAIRS = 6
 
-_UNDEFINED = "-"
+
+@dataclass(frozen=True)
+class PairedDifference:
+    """By rule, the mean of a forecaster's penalty less that of one who is listed above."""
+
+    against: str
+    means: dict[str, float | None]
+    standard_errors: dict[str, float | None]
 
 
-class Ranking(StudyResult):
+@dataclass(frozen=True)
+class ForecasterScores:
+    """One forecaster's results, by rule. Tied forecasters share the better rank."""
+
+    forecaster: str
+    forecasts: int
+    means: dict[str, float]
+    skills: dict[str, float | None]
+    infinite: int
+    """How many forecasts gave 0 to what happened, each making the log score infinite."""
+    errors: dict[str, float | None]
+    """Where there are clusters, the standard error of each mean."""
+    ranks: dict[str, int] = field(default_factory=dict)
+    differences: list[PairedDifference] = field(default_factory=list)
+    """Empty for the best, and where the events are not known."""
+
+
+class Ranking(PlottedResult):
     """`standings` has the forecasters, best first by RPS, or by Brier where RPS does not apply.
 
     With groups, `groups` has the standings within each, and the records are those. `plot` draws a
     reliability diagram.
     """
 
+    _view_name = "ranking:RankingView"
+
     def __init__(
         self, forecasts: Forecasts, *, summed: bool = False, weights: object = None
     ) -> None:
-        self.forecasts, self._summed = forecasts, summed
-        self.categories = forecasts.categories
+        self.forecasts, self.categories, self.is_summed = forecasts, forecasts.categories, summed
         self.skipped = sum(forecasts.skipped.values())
         """How many rows could not be scored."""
         scorer = Scorer(forecasts, summed, weights)
         self.rules = list(scorer.rules)
         self.standings = scorer.standings(np.zeros_like(forecasts.groups))[0]
-        self.groups: dict[str, list[ForecasterScores]] = {}
-        if forecasts.by is not None:
-            within = scorer.standings(forecasts.groups)
-            self.groups = dict(zip(forecasts.group_names, within, strict=True))
-        self._is_paired = forecasts.events is not None and len(self.standings) > 1
+        within = [] if forecasts.by is None else scorer.standings(forecasts.groups)
+        self.groups = dict(zip(forecasts.group_names, within, strict=False))
 
-    def records(self) -> list[dict[str, object]]:
-        return [self._record(group, scores) for group, scores in self._listed(self.groups)]
+    def remarks(self) -> list[str]:
+        """What a reader of the ranking should know.
 
-    def csv(self) -> str:
-        records = self.records()
-        return csv_text(list(records[0]), (list(record.values()) for record in records))
+        >>> from amplia.forecasts import score_file
+        >>> score_file({"prob": [0.75, 0.25], "outcome": [1, 0]}).remarks()
+        ['The column prob is the probability that outcome is yes.']
+        """
+        return list(self._view.remarks())
 
-    def json(self) -> Any:
-        """A list of the records, with the categories, all paired differences and the notes."""
-        shared = {"categories": self.categories, "notes": list(self.remarks())}
-        return [
-            {name: _for_json(cell) for name, cell in self._record(group, scores).items()}
-            | {"differences": list(map(asdict, scores.differences))}
-            | shared
-            for group, scores in self._listed(self.groups)
-        ]
 
-    def draw(self, figure: "Figure") -> None:
-        draw_reliability(figure, self.forecasts, [s.forecaster for s in self.standings])
+class Scorer:
+    """Scores every forecast once, under the rules that apply."""
 
-    def _listed(
-        self, groups: dict[str, list[ForecasterScores]]
-    ) -> Iterator[tuple[list[str], ForecasterScores]]:
-        if not groups:
-            return (([], scores) for scores in self.standings)
-        return (([group], scores) for group, members in groups.items() for scores in members)
+    def __init__(self, forecasts: Forecasts, summed: bool, weights: object) -> None:
+        if weights is not None and not forecasts.is_ordered:
+            raise InputError("weights are for VS, which needs categories with an order")
+        options: dict[str, dict[str, object]] = {
+            "brier": {"summed": summed},
+            "rps": {"summed": summed},
+            "vs": {"weights": weights},
+        }
+        self.rules: dict[str, Rule] = {
+            name: partial(RULES[name], tolerance=forecasts.tolerance, **options.get(name, {}))
+            for name in (RULES if forecasts.is_ordered else ("brier", "log"))
+        }
+        self._leading = "rps" if forecasts.is_ordered else "brier"
+        self._forecasts = forecasts
+        self._penalties = {
+            name: rule(forecasts.probabilities, forecasts.outcomes)
+            for name, rule in self.rules.items()
+        }
 
-    def _record(self, group: list[str], scores: ForecasterScores) -> dict[str, object]:
-        record: dict[str, object] = {"group": group[0]} if group else {}
-        record |= {"forecaster": scores.forecaster, "forecasts": scores.forecasts}
+    def standings(self, groups: Array) -> list[list[ForecasterScores]]:
+        """For each group, its forecasters from the best down. `groups` has each forecast's."""
+        forecasts = self._forecasts
+        cells = groups * len(forecasts.author_names) + forecasts.authors
+        # Sorted by event, the forecasts of any two in a group pair up.
+        order = np.lexsort((cells,) if forecasts.events is None else (forecasts.events, cells))
+        starts = np.flatnonzero(np.diff(cells[order], prepend=-1)).tolist()
+        runs = [order[start:end] for start, end in pairwise([*starts, len(order)])]
+        members: list[list[tuple[ForecasterScores, Array]]] = [[] for _ in range(groups.max() + 1)]
+        for rows, scores in zip(runs, self._scores(runs), strict=True):
+            members[groups[rows[0]]].append((scores, rows))
+        return list(map(self._ranked, members))
+
+    def _scores(self, runs: list[Array]) -> Iterator[ForecasterScores]:
+        forecasts, size = self._forecasts, len(self._forecasts.categories)
+        totals = np.array(
+            [np.bincount(forecasts.outcomes[r], forecasts.weights[r], size) for r in runs]
+        )
+        frequencies = totals / totals.sum(axis=1, keepdims=True)
+        references = {n: base_rate_scores(r, frequencies).tolist() for n, r in self.rules.items()}
+        for index, rows in enumerate(runs):
+            check_time()
+            own = {name: penalties[rows] for name, penalties in self._penalties.items()}
+            weights = forecasts.weights[rows]
+            total = float(weights.sum())
+            means = {n: math.fsum((p * weights).tolist()) / total for n, p in own.items()}
+            clustered = {} if forecasts.clusters is None else own
+            yield ForecasterScores(
+                forecasts.author_names[forecasts.authors[rows[0]]],
+                forecasts.count(rows),
+                means,
+                {name: skill(mean, references[name][index]) for name, mean in means.items()},
+                forecasts.count(rows[np.isinf(own["log"])]),
+                {name: self._mean(penalties, rows)[1] for name, penalties in clustered.items()},
+            )
+
+    def _ranked(self, members: list[tuple[ForecasterScores, Array]]) -> list[ForecasterScores]:
         for rule in self.rules:
-            record |= {rule: scores.means[rule], f"{rule}_rank": scores.ranks[rule]}
-        record |= {f"{rule}_skill": scores.skills[rule] for rule in self.rules}
-        best = scores.differences[0] if scores.differences else None
-        for rule in self.rules if self._is_paired else ():
-            record[f"{rule}_difference"] = best and best.means[rule]
-            record[f"{rule}_standard_error"] = best and best.standard_errors[rule]
-        record |= {"log_infinite": scores.infinite, "skipped": self.skipped}
-        if len(self.standings) > 1:
-            record["events"] = "common" if self._is_paired else "not known"
-            record["unshared"] = self.forecasts.unshared
-        return record | {"categories": name_key(self._category_list())}
+            ordered = sorted(scores.means[rule] for scores, _ in members)
+            for scores, _ in members:
+                scores.ranks[rule] = 1 + bisect_left(ordered, scores.means[rule] * (1 - _TIE))
+        members.sort(key=lambda member: (member[0].ranks[self._leading], member[0].forecaster))
+        if self._forecasts.events is not None:
+            pairs = [(members[0], other) for other in members[1:]]
+            if len(members) <= _MOST_IN_ALL_PAIRS:
+                pairs += combinations(members[1:], 2)
+            for (better, better_rows), (worse, rows) in pairs:
+                worse.differences.append(self._difference(rows, better_rows, better.forecaster))
+        return [scores for scores, _ in members]
 
-    def _category_list(self) -> str:
-        return (" < " if self.forecasts.is_ordered else ", ").join(self.categories)
+    def _mean(self, values: Array, rows: Array) -> tuple[float | None, float | None]:
+        weights, clusters = self._forecasts.weights, self._forecasts.clusters
+        return mean_with_error(values, weights[rows], None if clusters is None else clusters[rows])
 
-    def sections(self) -> Iterator[ResultTable | str]:
-        count = counted(len(self.forecasts.outcomes), "forecast")
-        if self.forecasts.is_yes_no:
-            yield f"{count} of {self.categories[1]} or {self.categories[0]}"
-        else:
-            kind = "categories" if self.forecasts.is_ordered else "unordered categories"
-            yield f"{count} over the {kind} {self._category_list()}"
-        yield from self._tables({})
-        if self.groups:
-            yield from self._tables(self.groups)
-        yield from self.remarks()
-
-    def _tables(self, groups: dict[str, list[ForecasterScores]]) -> Iterator[ResultTable]:
-        by = [str(self.forecasts.by)] if groups else []
-        titles = [RULE_TITLES[rule] for rule in self.rules]
-
-        def table(
-            title: str,
-            header: list[str],
-            lines: Callable[[ForecasterScores], list[list[str]]],
-            labels: int = 1,
-        ) -> ResultTable:
-            rows = [[*g, s.forecaster, *line] for g, s in self._listed(groups) for line in lines(s)]
-            title = f"By {by[0]}: {title[0].lower()}{title[1:]}" if by else title
-            return ResultTable(title, [*by, "forecaster", *header], rows, len(by) + labels)
-
-        summed = "Brier and RPS" if "rps" in self.rules else "Brier"
-        yield table(
-            f"Mean penalty (lower is better{f', {summed} summed' if self._summed else ''})",
-            ["forecasts", *(cell for title in titles for cell in (title, "rank"))],
-            _penalty_lines,
+    def _difference(self, rows: Array, other_rows: Array, other: str) -> PairedDifference:
+        check_time()
+        with np.errstate(invalid="ignore"):
+            found = {
+                n: self._mean(p[rows] - p[other_rows], rows) for n, p in self._penalties.items()
+            }
+        return PairedDifference(
+            other,
+            {rule: mean for rule, (mean, _) in found.items()},
+            {rule: error for rule, (_, error) in found.items()},
         )
-        yield table(
-            "Skill against the base rate (1 is perfect, 0 no better, below 0 worse)",
-            titles,
-            lambda scores: [list(map(_number, scores.skills.values()))],
-        )
-        if self._is_paired:
-            yield table(
-                "Paired difference in penalty and its standard error (above 0 is worse)",
-                ["against", *(cell for title in titles for cell in (title, "s.e."))],
-                _difference_lines,
-                labels=2,
-            )
-
-    def remarks(self) -> Iterator[str]:
-        """What a reader of the ranking should know."""
-        forecasts = self.forecasts
-        if self.skipped:
-            causes = ", ".join(f"{count:,} with {why}" for why, count in forecasts.skipped.items())
-            yield f"Skipped {counted(self.skipped, 'row')}: {causes}."
-        if self._is_paired:
-            common = counted(self.standings[0].forecasts, "common event")
-            rest = f", leaving out {counted(forecasts.unshared, 'row')} about other events"
-            yield f"The forecasters are compared on {common}{rest if forecasts.unshared else ''}."
-        elif len({scores.forecasts for scores in self.standings}) > 1:
-            yield "The numbers of forecasts differ. Means compare fairly only on the same events."
-        if infinite := [scores for scores in self.standings if scores.infinite]:
-            counts = ", ".join(
-                counted(s.infinite, "row") + (f" of {s.forecaster}" if self.standings[1:] else "")
-                for s in infinite[:20]
-            )
-            more = f" and rows of {len(infinite) - 20:,} more" if infinite[20:] else ""
-            yield f"The log score is infinite: {counts}{more} gave 0 to what happened."
-        if any(None in scores.skills.values() for _, scores in self._listed(self.groups)):
-            yield "Skill is undefined where the outcome is always the same."
-        yield from map(sentence, forecasts.notes)
-        if forecasts.ignored:
-            yield f"Columns not used: {', '.join(forecasts.ignored)}"
-
-
-def _penalty_lines(scores: ForecasterScores) -> list[list[str]]:
-    pairs = ((_number(mean), str(scores.ranks[rule])) for rule, mean in scores.means.items())
-    return [[str(scores.forecasts), *(cell for pair in pairs for cell in pair)]]
-
-
-def _difference_lines(scores: ForecasterScores) -> list[list[str]]:
-    return [
-        [gap.against]
-        + [_number(x) for rule in gap.means for x in (gap.means[rule], gap.standard_errors[rule])]
-        for gap in scores.differences
-    ]
-
-
-def _number(value: float | None) -> str:
-    return _UNDEFINED if value is None else f"{value:z.4f}"
-
-
-def _for_json(cell: object) -> object:
-    """JSON has no number for infinity."""
-    if isinstance(cell, float) and math.isinf(cell):
-        return "Infinity" if cell > 0 else "-Infinity"
-    return cell

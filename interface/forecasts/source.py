@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from amplia.files.cells import word_key
 from amplia.files.table import Column, Table
+from amplia.files.weights import weight_column
 from amplia.forecasts import contents
 from amplia.forecasts.contents import MISSING, TIE, by_row, is_pending
 from amplia.forecasts.options import Names, ReadingOptions, listed
@@ -33,6 +35,8 @@ class Entries:
     reading: str
     """For the user: where the outcomes were found."""
     is_yes_no: bool = False
+    owners: Array | None = None
+    """In long form, the forecast to which each row of the table belongs."""
     sizes: Array | int = 1
     """How many rows of the table each forecast accounts for."""
     forecasters: tuple[Array, list[str]] | None = None
@@ -52,6 +56,12 @@ class ForecastTable:
         self.group = self.role(options.by)
         self.event = self.columns(options.event)
         """The columns that together name an event. The group's may be among them."""
+        self.cluster = self.columns(options.cluster)
+        """The columns that together name a cluster. They may have other roles too."""
+        mentioned = set(map(word_key, options.mentioned()))
+        unused = [column for column in self.free if word_key(column.heading) not in mentioned]
+        self.counter = weight_column(table, options.weight, unused)
+        self.use(filter(None, [self.counter]))
 
     def columns(self, names: Names) -> list[Column]:
         """The columns of these names."""

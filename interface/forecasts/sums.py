@@ -8,7 +8,6 @@ from amplia.forecasts.options import headings
 from amplia.forecasts.source import Entries, ForecastTable
 from amplia.probability.scoring import TOLERANCE, ForecastError
 from amplia.probability.scoring.validation import Array, checked_forecasts
-from amplia.render.tables import counted
 
 # A larger gap is hardly due to rounding, however many the categories.
 _MOST_BY_ROUNDING = 0.1
@@ -36,8 +35,8 @@ def checked_tolerance(source: ForecastTable, entries: Entries, kept: Array) -> f
         raise source.table.error(message, row, entries.columns[0].index) from None
     if given is None and loose:
         entries.notes.append(
-            f"the sum is off 1 by up to {gaps.max():.2g} in {counted(loose, 'forecast')}, which "
-            "rounding explains; nothing was rescaled"
+            f"the sum is off 1 by up to {gaps.max():.2g} in {loose:,} forecast{'s' * (loose > 1)}, "
+            "which rounding explains; nothing was rescaled"
         )
     return tolerance
 

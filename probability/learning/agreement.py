@@ -1,11 +1,16 @@
-"""Whether rows agree with a statement, by exact binomial tests with Bonferroni's correction."""
+"""Tests of rows: exact binomial ones with Bonferroni's correction, and the likelihood ratio."""
 
+import math
 from fractions import Fraction
 from typing import Literal
+
+import numpy as np
+from scipy.special import rel_entr
 
 from amplia.logic.language.base import Statement
 from amplia.probability.learning.confidence import lower_limit
 from amplia.probability.learning.observations import Counts
+from amplia.probability.scoring.validation import Array
 
 Agreement = Literal["holds", "within chance", "contradicted", "no rows"]
 
@@ -31,3 +36,10 @@ def agreement(statement: Statement, counts: Counts, statements: int) -> Agreemen
     is_high = lower_limit(counts.verified, counts.falsified, risk) > upper
     is_low = lower_limit(counts.falsified, counts.verified, risk) > 1 - lower
     return "contradicted" if is_high or is_low else "within chance"
+
+
+def dependence_bits(flags: Array, states: Array, weights: Array) -> float:
+    """The log likelihood ratio, in bits, by which the flags of rows depend on their states."""
+    table = np.array([np.bincount(states, weights * side) for side in (flags, ~flags)])
+    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
+    return float(rel_entr(table, expected).sum()) / math.log(2)

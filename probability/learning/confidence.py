@@ -2,18 +2,20 @@
 
 Every rule that could be written about the columns gets a share of the risk before any row is seen,
 and the shares sum to at most 1. So the limits hold together, however the rules were then chosen.
-Short rules get more. So do round thresholds, and since every decimal number has its share, a
-threshold may be chosen from the data. The rows must be drawn independently, and a categorical
+Short rules get more. So do round thresholds, and since every decimal number and day has its share,
+a threshold may be chosen from the data. The rows must be drawn independently, and a categorical
 attribute must have no values but those declared.
 """
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from fractions import Fraction
 
 from scipy.special import betaincinv
 
+from amplia.logic.language.attributes import Numeric
 from amplia.logic.language.notation import decimal_text
 from amplia.probability.learning.features import Box, Feature, Mask
 from amplia.probability.learning.observations import Counts
@@ -26,17 +28,21 @@ class LowerBounds:
     columns: int
     """How many columns the features were chosen from."""
     confidence: float | None
+    copies: float = 1
+    """How many rows count as one observation."""
 
     def of(
         self, given: Sequence[tuple[Feature, Mask]], result: tuple[Feature, Mask], counts: Counts
     ) -> Fraction:
         """A limit counts every row that may falsify the rule, so missing cells cannot raise it."""
         if self.confidence is None:
-            return counts.frequency or Fraction(0)
+            frequency = counts.frequency or Fraction(0)
+            return frequency if isinstance(counts.verified, int) else _rounded_down(frequency)
         risk = (1 - self.confidence) * self.share(given, result)
-        limit = lower_limit(counts.verified, counts.falsified + counts.unknown, risk)
-        scale = 10 ** (3 if limit < 0.999 else 5)
-        return Fraction(math.floor(limit * scale), scale)
+        against = counts.falsified + counts.unknown
+        return _rounded_down(
+            lower_limit(counts.verified / self.copies, against / self.copies, risk)
+        )
 
     def share(self, given: Sequence[tuple[Feature, Mask]], result: tuple[Feature, Mask]) -> float:
         """The rule's share of the risk. Each order of its conditions would have had one."""
@@ -44,12 +50,17 @@ class LowerBounds:
         return _count_share(len(given) + 1) * math.factorial(len(given)) * math.prod(shares)
 
 
+def _rounded_down(bound: float | Fraction) -> Fraction:
+    scale = 10 ** (3 if 0.01 < bound < 0.999 else 5)
+    return Fraction(math.floor(bound * scale), scale)
+
+
 def conditions_of(box: Box, features: Sequence[Feature]) -> list[tuple[Feature, Mask]]:
     """A conjunction as `LowerBounds` takes it."""
     return [(features[index], mask) for index, mask in box]
 
 
-def lower_limit(hits: int, misses: int, risk: float) -> float:
+def lower_limit(hits: float, misses: float, risk: float) -> float:
     """The probability below which so many hits would have had a chance of less than `risk`."""
     limit = float(betaincinv(hits, misses + 1, risk)) if hits else 0
     return limit if 0 < limit < 1 else 0
@@ -63,7 +74,9 @@ def _count_share(count: int) -> float:
 def _condition_share(feature: Feature, mask: Mask) -> float:
     if feature.is_ordered:
         ends = [end for end in feature.thresholds(mask) if end is not None]
-        return math.prod(map(threshold_share, ends)) / 3  # From, below, or between.
+        is_date = isinstance(feature.attribute, Numeric) and feature.attribute.is_date
+        shares = [1 / date.max.toordinal() if is_date else threshold_share(end) for end in ends]
+        return math.prod(shares) / 3  # From, below, or between.
     inside = mask.bit_count()
     fewer = min(inside, feature.size - inside)
     return _count_share(fewer) / 2 / math.comb(feature.size, inside)

@@ -1,8 +1,10 @@
 """Columns as the learners see them: a few states each, and conditions on those states."""
 
 import math
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from fractions import Fraction
 
 import numpy as np
@@ -12,14 +14,16 @@ from amplia.logic.concurrency import cached
 from amplia.logic.errors import InputError
 from amplia.logic.language.attributes import Attribute, Categorical, Numeric
 from amplia.logic.language.formula import Formula, conj, neg
-from amplia.logic.language.notation import decimal_text
-from amplia.probability.learning.observations import Rows, rows_where
+from amplia.probability.learning.observations import Rows, Truth, rows_where
 from amplia.probability.scoring.validation import Array
 
 Mask = int
 """A set of states: bit k stands for state k."""
 Box = tuple[tuple[int, Mask], ...]
-"""A conjunction: for some features, by rising index, the states that it allows."""
+"""A conjunction: for some features, the states that it allows."""
+
+# A base cannot hold thresholds such as 1e-300, which a column of p-values may need.
+_LARGEST, _LIMIT = 1e170, Fraction(10**170)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,38 +37,20 @@ class Feature:
     states: Array
     cuts: tuple[Fraction, ...] = ()
 
-    @classmethod
-    def of_numbers(
-        cls, name: str, values: Sequence[Fraction | None], codes: Array, most_cuts: int
-    ) -> "Feature":
-        """Row k holds `values[codes[k]]`. The cuts lie near quantiles, at round numbers."""
-        rising = sorted({x for x in values if x is not None}, key=_sort_key)
-        place = {x: index for index, x in enumerate(rising)}
-        ranks = np.array([-1 if x is None else place[x] for x in values])[codes]
-        above = np.arange(1, len(rising))
-        if len(above) > most_cuts:
-            above = _spread(np.bincount(ranks[ranks >= 0]), most_cuts)
-        between = {index: roundest(rising[index - 1], rising[index]) for index in above.tolist()}
-        between = {index: cut for index, cut in between.items() if _is_writable(cut)}
-        if not between:
-            raise InputError(
-                f"the thresholds of {name!r:.60} would be longer than {limits.NUMBER_LENGTH} "
-                "characters; rescale the column, or leave it out with --ignore"
-            )
-        above, cuts = np.array(list(between)), tuple(between.values())
-        states = np.where(ranks < 0, -1, np.searchsorted(above, ranks, side="right"))
-        return cls(Numeric(name), states, cuts)
-
     @property
     def is_ordered(self) -> bool:
         """Whether it is a number. A condition then allows a run of neighbouring states."""
         return isinstance(self.attribute, Numeric)
 
+    @property
+    def values(self) -> tuple[str, ...]:
+        """The values that it lists. A number lists none."""
+        return self.attribute.values if isinstance(self.attribute, Categorical) else ()
+
     @cached
     def size(self) -> int:
         """The number of states."""
-        attribute = self.attribute
-        return len(attribute.values) if isinstance(attribute, Categorical) else len(self.cuts) + 1
+        return len(self.values) or len(self.cuts) + 1
 
     @property
     def anything(self) -> Mask:
@@ -103,14 +89,6 @@ class Feature:
         below = rest & (mask & -mask) - 1
         return [part for part in ((below, rest - below) if self.is_ordered else (rest,)) if part]
 
-    def with_end_moved(self, mask: Mask, *, upper: bool) -> list[Mask]:
-        """The runs of states that differ from this one at most in one threshold, in its order."""
-        first, stop = members(mask)[0], mask.bit_length()
-        if upper:
-            ends = range(first + 1, self.size) if stop < self.size else ()
-            return [(1 << end) - (1 << first) for end in ends]
-        return [(1 << stop) - (1 << start) for start in (range(1, stop) if first else ())]
-
     def thresholds(self, mask: Mask) -> tuple[Fraction | None, Fraction | None]:
         """For a run of states, the cut that it reaches and the cut that it stays below."""
         first, last = members(mask)[0], mask.bit_length() - 1
@@ -131,6 +109,86 @@ class Feature:
         if len(others) == 1 < len(inside) or 3 * len(others) < len(inside):
             return conj(*(neg(attribute.has(value)) for value in others))
         return attribute.among(inside)
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """A number or a date that has no thresholds yet. A row's state is the rank of its value."""
+
+    attribute: Numeric
+    states: Array
+    size: int
+    exact: Callable[[int], list[Fraction]]
+    """The numbers that have a rank. There are several only if floats cannot tell them apart."""
+
+    @classmethod
+    def of(
+        cls,
+        attribute: Numeric,
+        floats: Sequence[float | None],
+        exact: Callable[[int], Fraction | None],
+        codes: Array,
+    ) -> "Scale":
+        """Row k holds the value of `codes[k]`, which is given as a float and `exact`ly."""
+        values = np.array(floats, float).clip(-_LARGEST, _LARGEST)
+        values[abs(values) < 1 / _LARGEST] = 0
+        seen = np.flatnonzero((np.bincount(codes, minlength=len(values)) > 0) & ~np.isnan(values))
+        seen = seen[np.argsort(values[seen], kind="stable")]
+        distinct, starts, places = np.unique(values[seen], return_index=True, return_inverse=True)
+        if len(distinct) < 2:
+            raise InputError(
+                f"the thresholds of {attribute.name!r:.60} would be longer than "
+                f"{limits.NUMBER_LENGTH} characters; rescale the column, or --ignore it"
+            )
+        ranks, ends = np.full(len(values), -1), np.append(starts, len(seen))
+        ranks[seen] = places
+
+        def numbers(rank: int) -> list[Fraction]:
+            return [exact(code) or Fraction(0) for code in seen[ends[rank] : ends[rank + 1]]]
+
+        return cls(attribute, ranks[codes], len(distinct), numbers)
+
+    def starts(self, most: int, weights: Array) -> Array:
+        """The ranks that start at most so many further groups of about equal weight."""
+        if self.size <= most + 1:
+            return np.arange(1, self.size)
+        sums = np.bincount(self.states + 1, weights, self.size + 1)[1:]
+        # A value that fills many rows, as 0 often does, must not use up the cuts.
+        sums = np.minimum(sums, sums.sum() / most)
+        wanted = np.arange(1, most + 1) * sums.sum() / (most + 1)
+        return np.unique(np.searchsorted(sums.cumsum() - sums, wanted).clip(1, self.size - 1))
+
+    def coarse(self, starts: Array) -> Array:
+        """For each row, how many of these ranks it reaches, or -1."""
+        by_rank = np.searchsorted(starts, np.arange(self.size), side="right")
+        states: Array = np.append(by_rank, -1)[self.states]
+        return states
+
+    def cut(self, first: int, last: int) -> tuple[int, Fraction]:
+        """One of these ranks, and a round threshold that it is the first to reach."""
+        below, reached = max(self.exact(first - 1)), min(self.exact(last))
+        reached, below = min(reached, _LIMIT), max(below, -_LIMIT)
+        cut = (_roundest_day if self.attribute.is_date else roundest)(below, reached)
+        rank = bisect_left(range(last), cut, first, key=lambda each: min(self.exact(each)))
+        is_clean = max(self.exact(rank - 1)) < cut
+        return (rank, cut) if is_clean or first == last else self.cut(rank, rank)
+
+    def feature(self, cuts: Mapping[int, Fraction]) -> Feature:
+        """The feature with these thresholds, each under the first rank that reaches it."""
+        return Feature(self.attribute, self.coarse(np.array(list(cuts))), tuple(cuts.values()))
+
+    def near_quantiles(self, most: int, weights: Array) -> Feature:
+        """The feature with at most so many thresholds, at round numbers near quantiles."""
+        return self.feature(dict(self.cut(r, r) for r in self.starts(most, weights).tolist()))
+
+
+def truth_of(box: Box, features: Sequence[Feature]) -> Truth:
+    """The rows that are known to meet a conjunction, and those that are known to fail it."""
+    meets = possible = everywhere = (1 << len(features[0].states)) - 1
+    for index, mask in box:
+        meets &= (rows := features[index].rows(mask))
+        possible &= rows | features[index].missing
+    return Truth(meets, everywhere ^ possible)
 
 
 def members(mask: Mask) -> list[int]:
@@ -162,20 +220,9 @@ def roundest(below: Fraction, reached: Fraction) -> Fraction:
     return math.floor((below + reached) / 2 / step + Fraction(1, 2)) * step
 
 
-def _is_writable(cut: Fraction) -> bool:
-    """A base cannot hold a number such as 1e-300, which a column of p-values may have."""
-    return len(decimal_text(abs(cut)) or "") < limits.NUMBER_LENGTH
-
-
-def _sort_key(number: Fraction) -> tuple[int, Fraction]:
-    # Comparing integers first spares most of the slow comparisons of fractions.
-    return (number.numerator << 40) // number.denominator, number
-
-
-def _spread(counts: Array, most: int) -> Array:
-    """The indices of values that start groups of about equally many rows."""
-    # A value that fills many rows, as 0 often does, must not use up the cuts.
-    weights = np.minimum(counts, max(1, counts.sum() // most))
-    starts = np.cumsum(weights) - weights
-    wanted = np.arange(1, most + 1) * weights.sum() / (most + 1)
-    return np.unique(np.clip(np.searchsorted(starts, wanted), 1, len(counts) - 1))
+def _roundest_day(below: Fraction, reached: Fraction) -> Fraction:
+    """The start of a year or else of a month, if one lies between; otherwise the middle day."""
+    middle = math.ceil((below + reached) / 2)
+    days = [date.fromordinal(each) for each in (middle, int(reached))]
+    starts = [day.replace(month=1, day=1) for day in days] + [day.replace(day=1) for day in days]
+    return Fraction(next((day.toordinal() for day in starts if day.toordinal() > below), middle))

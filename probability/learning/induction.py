@@ -1,180 +1,150 @@
-"""Learning a theory for one column, by iterated local search for the shortest description.
+"""Learning a theory for one column: the search on coarse states, and then exact thresholds."""
 
-The search adds, refits and drops rules; then it repeatedly drops a few by lot and searches again.
-At first rivals may overlap, which only costs the rows that they dispute. If any are left, a second
-search keeps them apart in every possible case. Whatever the search finds, the theory that comes
-out has no rivals and only tolerated rules, as `theory` requires.
-"""
-
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache, partial
-from itertools import product
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from amplia.logic.deadline import check_time
-from amplia.probability.learning.conditions import Conditions
-from amplia.probability.learning.description import RULE_BITS, length, price_of_a_bit, rule_bits
-from amplia.probability.learning.features import Feature, meet
-from amplia.probability.learning.theory import ROOT, Rule, Theory
+from amplia.probability.learning.conditions import Allowed, Conditions, features_of, with_condition
+from amplia.probability.learning.features import Box, Feature, Scale
+from amplia.probability.learning.groups import Group, with_groups, without_lucky_patches
+from amplia.probability.learning.observations import rows_where
+from amplia.probability.learning.search import Search
+from amplia.probability.learning.theory import ROOT, Examples, Theory
+from amplia.probability.scoring.validation import Array
 
-_FIRST_PRICE = 0.12
-_ROOTS_TRIED = 3
-_RESTARTS = 25
-# No further start or restart is tried after this much work, which takes a few seconds.
-_MOST_WORK = 2 * 10**9
-_REMEMBERED = 1_000
-_ROUNDING = 1e-9
+_COARSE_CUTS = 48
+# One error outweighs so many bits of a group's evidence.
+_BITS_PER_ERROR = 1_000
+
+
+class LearntRule(NamedTuple):
+    """Where `box` holds, the class is normally `label`; in a group it is only far commoner."""
+
+    box: Box
+    """Its parent's conditions come first."""
+    label: int
+    parent: int | None
+    """The place in the list of the rule to which it is an exception, or within which it lies."""
+    is_group: bool = False
 
 
 def induce(
-    features: Sequence[Feature], target: Feature, most_rules: int, progress: Callable[[int], None]
-) -> Theory:
-    """A short theory that gives the target, which no row lacks. It is the same on every run."""
-    conditions = Conditions(features, len(target.states))
-    classes = [target.rows(1 << label) for label in range(target.size)]
-    commonest = sorted(range(target.size), key=lambda label: -classes[label].bit_count())
-    starts = [
-        Theory(conditions, classes, {ROOT: Rule(ROOT, label, (), 0)})
-        for label in commonest[:_ROOTS_TRIED]
-    ]
-    free = _LocalSearch(conditions, most_rules, keeps_apart=False)
-    settled = [free.settled(start) for start in starts if conditions.work < _MOST_WORK]
-    best = free.restarted(min([starts[0], *settled], key=length), progress)
-    if any(best.rivals()):
-        strict = _LocalSearch(conditions, most_rules, keeps_apart=True)
-        best = strict.improved(_tolerated(_separated(best)), price_of_a_bit(best))
-        best = strict.restarted(best, progress)
-    else:
-        progress(2 * _RESTARTS)
-    return _tolerated(_centred(best))
+    variables: Sequence[Feature | Scale],
+    target: Feature,
+    weights: Array,
+    most_rules: int,
+    progress: Callable[[int], None],
+) -> tuple[list[Feature], list[LearntRule]]:
+    """The variables with the thresholds that the rules need, and a short theory of the target.
+
+    Each rule is followed by its groups and then by its exceptions, the widest first. So the last
+    one that applies to a row is the most specific.
+    """
+    order = sorted(range(len(variables)), key=lambda index: isinstance(variables[index], Feature))
+    scales = [variable for variable in variables if isinstance(variable, Scale)]
+    features = [variable for variable in variables if isinstance(variable, Feature)]
+    # With every class weighing the same, the thresholds are dense where a rare class is too.
+    labelled = weights * (target.states >= 0)
+    totals = np.bincount(target.states.clip(0), labelled)
+    balanced = labelled / np.where(totals > 0, totals, 1)[target.states.clip(0)]
+    starts = [scale.starts(_COARSE_CUTS, balanced) for scale in scales]
+    conditions = Conditions(
+        [*map(Scale.coarse, scales, starts), *(feature.states for feature in features)],
+        [*(len(each) + 1 for each in starts), *(feature.size for feature in features)],
+        len(scales),
+    )
+    examples = Examples(conditions, target.states, weights, target.size)
+    search = Search(examples, most_rules)
+    theory, groups = with_groups(search, without_lucky_patches(search.best(progress)), most_rules)
+    bounds: list[Array] = []
+    for index, (scale, own) in enumerate(zip(scales, starts, strict=True)):
+        theory, used, cuts = _sharpened(theory, groups, index, scale, own)
+        features.insert(index, scale.feature(cuts))
+        bounds.append(used)
+    while (key := theory.untolerated()) is not None:
+        theory = theory.without(key)
+
+    def conditions_of(box: Allowed) -> dict[int, int]:
+        states = (box[f, bounds[f]] if f < len(scales) else box[f, :-1] for f in features_of(box))
+        return dict(zip((order[f] for f in features_of(box)), map(rows_where, states), strict=True))
+
+    by_place = dict(zip(order, features, strict=True))
+    return [by_place[index] for index in sorted(order)], _listed(theory, groups, conditions_of)
 
 
-class _LocalSearch:
-    """Lowers the errors plus the price of the bits."""
+def _sharpened(
+    theory: Theory, groups: list[Group], index: int, scale: Scale, starts: Array
+) -> tuple[Theory, Array, dict[int, Fraction]]:
+    """Move each threshold of a number to where the rows fare best, between its neighbours.
 
-    def __init__(self, conditions: Conditions, most_rules: int, *, keeps_apart: bool) -> None:
-        self._conditions, self._most_rules, self._keeps_apart = conditions, most_rules, keeps_apart
-        # A change to one rule leaves most rules with the same rows at stake.
-        self._grown = lru_cache(_REMEMBERED)(conditions.grown)
-        self._polished = lru_cache(_REMEMBERED)(conditions.polished)
-
-    def settled(self, theory: Theory) -> Theory:
-        """Grow the theory while bits are cheap, and then go on at the price that its errors set."""
-        theory = self.improved(theory, _FIRST_PRICE)
-        for _ in range(3):
-            theory = self.improved(theory, price_of_a_bit(theory))
-        return theory
-
-    def restarted(self, best: Theory, progress: Callable[[int], None]) -> Theory:
-        """The best of many tries to drop a few rules, put others in their place and improve."""
-        luck, end = np.random.default_rng(0), self._conditions.work + _MOST_WORK
-        for _ in range(_RESTARTS):
-            if self._conditions.work < end:
-                price = price_of_a_bit(best)
-                best = min(best, self.improved(self._shaken(best, price, luck), price), key=length)
-            progress(2)
-        return best
-
-    def improved(self, theory: Theory, price: float) -> Theory:
-        """The theory, changed one rule at a time for as long as that pays."""
-        while True:
-            start = theory
-            while better := self._first_better(theory, self._additions(theory, price), price):
-                theory = better
-            for key in reversed(list(theory.rules)[1:]):
-                if key in theory.rules:
-                    edits = self._edits(theory, key, price)
-                    theory = self._first_better(theory, edits, price) or theory
-            if theory is start:
-                return theory
-
-    def _shaken(self, theory: Theory, price: float, luck: np.random.Generator) -> Theory:
-        for _ in range(luck.integers(1, 4)):
-            if len(theory.rules) > 1:
-                theory = theory.without(int(luck.choice(list(theory.rules)[1:])))
-        for _ in range(2):
-            theory = next(self._additions(theory, price / 2, luck), theory)
-        return _tolerated(_separated(theory) if self._keeps_apart else theory)
-
-    def _first_better(
-        self, theory: Theory, options: Iterable[Theory], price: float
-    ) -> Theory | None:
-        cost = _cost(theory, price) - _ROUNDING
-        for option in options:
-            check_time()
-            if self._keeps_apart and _cost(option, price) < cost:
-                option = _separated(option)
-            if _cost(option, price) < cost and next(option.untolerated(), None) is None:
-                return option
-        return None
-
-    def _additions(
-        self, theory: Theory, price: float, luck: np.random.Generator | None = None
-    ) -> Iterator[Theory]:
-        """The theory with one more exception, the most promising first."""
-        if len(theory.rules) >= self._most_rules:
-            return
-        grown = partial(self._conditions.grown, luck=luck) if luck else self._grown
-        found = []
-        for (parent, rule), label in product(theory.rules.items(), range(len(theory.classes))):
-            good, bad = theory.stakes_of_exception(parent, label)
-            if label != rule.label and good.bit_count() > price * 2 * RULE_BITS:
-                box = grown(good, bad, price)
-                if box and (worth := self._conditions.worth(box, good, bad, price)) > 0:
-                    found.append((-worth, rule.depth, parent, label, box))
-        for *_, parent, label, box in sorted(found):
-            yield theory.with_exception(parent, label, box)
-
-    def _edits(self, theory: Theory, key: int, price: float) -> list[Theory]:
-        """The theory without this rule, and with its conditions refitted; the better first."""
-        rule, stakes = theory.rules[key], (*theory.stakes_of_rule(key), price)
-        boxes = self._polished(rule.added, *stakes), self._grown(*stakes)
-        box = max(boxes, key=lambda box: self._conditions.worth(box, *stakes))
-        options = [theory.without(key)]
-        if box and (box != rule.added or rule.apart):
-            options.append(theory.with_conditions(key, box))
-        return sorted(options, key=lambda option: _cost(option, price))
+    Rules that share a threshold move together, and so stay apart. This gives the theory on the new
+    states, the first coarse state of each interval, and each threshold by the rank that it starts.
+    """
+    conditions = theory.examples.conditions
+    lines = np.array(
+        [rule.added[index] for rule in theory.rules.values()] + [g.added[index] for g in groups]
+    )
+    steps = np.flatnonzero(np.diff(lines[:, : len(starts) + 1], axis=1).any(axis=0))
+    firsts, cuts = np.append(0, steps + 1), dict[int, Fraction]()
+    if not len(steps):
+        return theory, firsts, cuts
+    merits = pairwise(_merits(theory, groups, index, firsts))
+    ends, known = [*starts[steps[1:]].tolist(), scale.size], scale.states >= 0
+    for end, (below, above) in zip(ends, merits, strict=True):
+        first = max(cuts, default=0)
+        gains = np.bincount(scale.states[known], (below - above)[known], scale.size)
+        sums = gains[first : end - 1].cumsum()
+        is_best = np.append(sums >= sums.max() - 1e-9, False)
+        low = int(is_best.argmax())
+        high = low + int(is_best[low:].argmin()) - 1
+        rank, cut = scale.cut(first + 1 + low, first + 1 + high)
+        cuts[rank] = cut
+    intervals = scale.coarse(np.array(list(cuts)))
+    conditions.states[index] = np.where(known, firsts[intervals], conditions.states[index])
+    rules = {key: r._replace(meets=conditions.rows(r.added)) for key, r in theory.rules.items()}
+    return Theory(theory.examples, rules), firsts, cuts
 
 
-def _cost(theory: Theory, price: float) -> float:
-    return theory.errors + price * rule_bits(theory)
+def _merits(theory: Theory, groups: list[Group], index: int, states: Array) -> Iterator[Array]:
+    """For each of these states, how well each row would fare if a feature had that state in it."""
+    examples, conditions = theory.examples, theory.examples.conditions
+
+    def otherwise(added: Allowed) -> Array:
+        return conditions.rows(with_condition(added, index, conditions.anything[index]))
+
+    freed = {k: otherwise(r.added) for k, r in theory.rules.items() if not r.added[index, -1]}
+    in_groups = [(group, group.stakes * otherwise(group.added)) for group in groups]
+    for state in states:
+        rules = dict(theory.rules)
+        for key, rows in freed.items():
+            rules[key] = rules[key]._replace(meets=rows & rules[key].added[index, state])
+        merit = examples.weights * Theory(examples, rules).right
+        yield merit + sum(s for g, s in in_groups if g.added[index, state]) / _BITS_PER_ERROR
 
 
-def _separated(theory: Theory) -> Theory:
-    """Narrow rules until no two that are equally deep can disagree."""
-    while pair := next(theory.rivals(), None):
-        options = [*_narrowed(theory, *pair[::-1]), *_narrowed(theory, *pair)]
-        theory = min(options, key=lambda option: option.errors)
-    return theory
+def _listed(
+    theory: Theory, groups: list[Group], conditions_of: Callable[[Allowed], dict[int, int]]
+) -> list[LearntRule]:
+    listed: list[LearntRule] = []
 
+    def enter(box: Allowed, label: int, parent: int | None, is_group: bool = False) -> None:
+        inherited = {} if parent is None else dict(listed[parent].box)
+        masks = inherited | dict(sorted(conditions_of(box).items()))
+        listed.append(LearntRule(tuple(masks.items()), label, parent, is_group))
 
-def _narrowed(theory: Theory, key: int, rival: int) -> Iterator[Theory]:
-    """The ways to make a rule contradict one of its rival's conditions."""
-    rule = theory.rules[key]
-    for index, allowed in theory.boxes[rival]:
-        for mask in theory.conditions.features[index].outside(allowed):
-            yield theory.with_conditions(key, rule.added, meet(rule.apart, ((index, mask),)))
-
-
-def _tolerated(theory: Theory) -> Theory:
-    """Drop rules until each decides some row for certain."""
-    while (key := max(theory.untolerated(), default=None)) is not None:
-        theory = theory.without(max(theory.rules) if key == ROOT else key)
-    return theory
-
-
-def _centred(theory: Theory) -> Theory:
-    """Move each threshold to the middle of the gap in which the rows leave it free."""
-    features = theory.conditions.features
-    places = [(key, index) for key, rule in theory.rules.items() for index, _ in rule.added]
-    for (key, index), upper in product(places, (False, True)):
-        if features[index].is_ordered:
-            masks, apart = dict(theory.rules[key].added), theory.rules[key].apart
-            moved = (
-                theory.with_conditions(key, tuple((masks | {index: mask}).items()), apart)
-                for mask in features[index].with_end_moved(masks[index], upper=upper)
-            )
-            alike = [o for o in moved if o.correct == theory.correct and not any(o.rivals())]
-            theory = alike[len(alike) // 2] if alike else theory
-    return theory
+    waiting: list[tuple[int, int | None]] = [(ROOT, None)]
+    while waiting:
+        key, parent = waiting.pop()
+        place = len(listed)
+        enter(theory.boxes[key], theory.rules[key].label, parent)
+        for group in reversed(groups):
+            box = theory.boxes[key] & group.added
+            if group.parent == key and theory.examples.conditions.rows(box).any():
+                enter(box, group.label, place, is_group=True)
+        below = [other for other, rule in theory.rules.items() if rule.parent == key != other]
+        below.sort(key=lambda other: (theory.examples.weights * theory.covers[other]).sum())
+        waiting += [(other, place) for other in below]
+    return listed

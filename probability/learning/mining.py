@@ -8,21 +8,22 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache, partial
 
 import numpy as np
 from scipy.special import rel_entr
 
 from amplia.logic.deadline import check_time
 from amplia.logic.language.base import Conditional
-from amplia.probability.learning.conditions import Conditions, RowSets
 from amplia.probability.learning.confidence import LowerBounds, conditions_of
-from amplia.probability.learning.features import Box, Feature, Mask, formula_of, meet
-from amplia.probability.learning.observations import Counts, Rows
+from amplia.probability.learning.features import Box, Feature, Mask, formula_of, meet, truth_of
+from amplia.probability.learning.observations import Counts, Rows, Tally
 from amplia.probability.scoring.validation import Array
 
 _LONGEST = 3
 _BEAM = 6
 _KEPT_PER_STEP = 30
+_REMEMBERED = 2**10
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,17 +41,42 @@ class MinedRule:
     """The bits that it saves in describing the rows."""
 
 
+class RowSets:
+    """Sets of rows, to be counted within another set all at once."""
+
+    def __init__(self, sets: Sequence[Rows], tally: Tally) -> None:
+        self._bytes, self._planes = (len(tally.weights) + 63) // 64 * 8, tally.planes
+        self._words = np.array([self._packed(rows) for rows in sets], np.uint64)
+        self._words = np.ascontiguousarray(self._words.reshape(len(sets), self._bytes // 8).T)
+
+    def counts(self, rows: Rows) -> Array:
+        """The weight of those of these rows that each set has."""
+        found = np.zeros(self._words.shape[1], np.int64)
+        for bit, plane in enumerate(self._planes):
+            words = self._packed(rows & plane)
+            (used,) = words.nonzero()
+            shared = self._words[used]
+            shared &= words[used, None]
+            found += np.bitwise_count(shared).sum(axis=0, dtype=np.int32) * np.int64(1 << bit)
+        return found
+
+    def _packed(self, rows: Rows) -> Array:
+        return np.frombuffer(rows.to_bytes(self._bytes, "little"), np.uint64)
+
+
 class Miner:
     """Finds productive rules whose frequency reaches `strength` and whose bound is above 1/2."""
 
-    def __init__(self, features: Sequence[Feature], bounds: LowerBounds, strength: float) -> None:
+    def __init__(
+        self, features: Sequence[Feature], tally: Tally, bounds: LowerBounds, strength: float
+    ) -> None:
         self._features, self._bounds, self._strength = features, bounds, strength
-        size = len(features[0].states)
-        self._conditions = Conditions(features, size)
+        self.tally = tally
+        self._truth = lru_cache(_REMEMBERED)(partial(truth_of, features=features))
         self._sides = [(index, mask) for index, f in enumerate(features) for mask in f.sides()]
-        self._sets = RowSets([self._conditions.rows((side,)) for side in self._sides], size)
+        self._sets = RowSets([features[index].rows(mask) for index, mask in self._sides], tally)
         self._feature_of = np.array([index for index, _ in self._sides])
-        self._bits = np.array([self._conditions.bits((side,)) for side in self._sides])
+        self._bits = np.array([self._bits_of(*side) for side in self._sides])
 
     def rules(self, progress: Callable[[int], None]) -> list[MinedRule]:
         """The strong rules, many of which say much the same."""
@@ -78,9 +104,9 @@ class Miner:
         """Whether the rules disagree, and the first one's rows are a part of the other's."""
         if rule.about != general.about or rule.result & general.result:
             return False
-        inside = rule.verifying & self._conditions.rows(general.given)
+        inside = rule.verifying & self._truth(general.given).true
         is_narrower = rule.counts.known < general.counts.known
-        return is_narrower and inside.bit_count() >= self._strength * rule.counts.verified
+        return is_narrower and self.tally.count(inside) >= self._strength * rule.counts.verified
 
     def _rules_for(self, about: int, result: Mask) -> Iterator[MinedRule]:
         # That a number mostly stays below some threshold is no news.
@@ -113,24 +139,31 @@ class Miner:
                 break
         return list(steps.values())
 
+    def _bits_of(self, index: int, mask: Mask) -> float:
+        """The length of a condition's description."""
+        feature, which = self._features[index], math.log2(len(self._features)) + 1
+        if feature.is_ordered:
+            return which + len(feature.outside(mask)) * (1 + math.log2(feature.size - 1))
+        return which + math.log2(math.comb(feature.size, mask.bit_count()))
+
     def _split(self, box: Box, about: int, result: Mask) -> tuple[Rows, Rows]:
-        rows = self._conditions.rows(box) & ~self._features[about].missing
-        verifying = rows & self._conditions.rows(((about, result),))
+        rows = self._truth(box).true & ~self._features[about].missing
+        verifying = rows & self._truth(((about, result),)).true
         return verifying, rows ^ verifying
 
     def _frequency(self, box: Box, about: int, result: Mask) -> float:
-        hits, misses = map(int.bit_count, self._split(box, about, result))
+        hits, misses = map(self.tally.count, self._split(box, about, result))
         return hits / (hits + misses or 1)
 
     def _rule(self, box: Box, about: int, result: Mask, inherited: Box = ()) -> MinedRule | None:
         """The rule, if it is strong, and productive in the conditions that it does not inherit."""
-        counts = self._conditions.counts(box, (about, result))
+        counts = Counts.of(self._truth(box), self._truth(((about, result),)), self.tally)
         hits, misses = counts.verified, counts.falsified
         if hits < self._strength * (hits + misses):
             return None
         for position, condition in enumerate(box):
             before = self._frequency(box[:position] + box[position + 1 :], about, result)
-            is_idle = _information(hits, misses, before) <= self._conditions.bits((condition,))
+            is_idle = _information(hits, misses, before) <= self._bits_of(*condition)
             if is_idle and condition not in inherited:
                 return None
         feature = self._features[about]
@@ -151,7 +184,7 @@ class Miner:
         )
 
 
-def _information(hits: Array | int, misses: Array | int, usual: float) -> Array:
+def _information(hits: Array | float, misses: Array | float, usual: float) -> Array:
     """The log likelihood ratio, in bits, of a frequency above the usual one; otherwise 0."""
     total = hits + misses
     ratio = rel_entr(hits, total * usual) + rel_entr(misses, total * (1 - usual))

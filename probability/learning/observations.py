@@ -20,6 +20,8 @@ from amplia.probability.scoring.validation import Array
 
 Rows = int
 
+_MOST_SHUFFLED = 10**7
+
 
 def rows_where(flags: Array) -> Rows:
     """The rows whose flag is set."""
@@ -32,16 +34,45 @@ def flags_of(rows: Rows, size: int) -> Array:
     return np.unpackbits(packed, count=size, bitorder="little").astype(bool)
 
 
-def held_out(size: int, share: float, seed: int) -> Array:
-    """For each row, whether the lot sets it aside. The same arguments give the same rows."""
+class Tally:
+    """Counts sets of rows, each row as often as its weight says."""
+
+    def __init__(self, weights: Array) -> None:
+        self.weights = weights
+        counts = weights.astype(np.int64)
+        self.planes = [
+            rows_where(counts >> bit & 1) for bit in range(int(counts.max()).bit_length())
+        ]
+        """For each bit of a count, the rows that have it."""
+        self._is_whole = bool((counts == weights).all())
+        self.total = self.count((1 << len(weights)) - 1)
+
+    def count(self, rows: Rows) -> float:
+        """The weight of these rows. It is an integer if all weights are."""
+        if self._is_whole:
+            return sum((rows & plane).bit_count() << bit for bit, plane in enumerate(self.planes))
+        size = len(self.weights)
+        return float(self.weights[flags_of(rows & (1 << size) - 1, size)].sum())
+
+
+def held_out(counts: Array, share: float, seed: int) -> Array:
+    """For each row, how many of the observations that it counts are set aside by lot.
+
+    The same arguments give the same lot, and so does the table with each row written out.
+    """
     if not 0 <= share < 1:
         raise InputError(f"the share of rows to hold out must lie from 0 to below 1, not {share}")
     if seed < 0:
         raise InputError(f"the seed must not be negative, as {seed} is")
-    count = round(size * share)
-    if share and not 0 < count < size:
+    whole, lot = counts.astype(np.int64), np.random.default_rng(seed)
+    size = int(whole.sum())
+    if share and not 0 < round(size * share) < size:
         raise InputError(f"holding out {share} of {size} rows leaves one part empty")
-    return np.random.default_rng(seed).permutation(size) < count
+    if size > max(_MOST_SHUFFLED, len(counts)):
+        return lot.binomial(whole, share)
+    drawn = np.append(0, np.cumsum(lot.permutation(size) < round(size * share)))
+    aside: Array = np.diff(drawn[np.append(0, whole.cumsum())])
+    return aside
 
 
 def subject_of(atom_name: str) -> str:
@@ -65,26 +96,26 @@ class Truth(NamedTuple):
 class Counts(NamedTuple):
     """How many rows verify a conditional, falsify it, or do not show whether they falsify it."""
 
-    verified: int
-    falsified: int
-    unknown: int
+    verified: float
+    falsified: float
+    unknown: float
 
     @classmethod
-    def of(cls, given: Truth, result: Truth, among: Rows) -> "Counts":
+    def of(cls, given: Truth, result: Truth, among: Tally) -> "Counts":
         """The counts for a conditional with this antecedent and this consequent."""
         verified, falsified = given.true & result.true, given.true & result.false
         unknown = ~(given.false | result.true | falsified)
-        return cls(*((rows & among).bit_count() for rows in (verified, falsified, unknown)))
+        return cls(*map(among.count, (verified, falsified, unknown)))
 
     @property
-    def known(self) -> int:
+    def known(self) -> float:
         """The rows that verify or falsify it."""
         return self.verified + self.falsified
 
     @property
     def frequency(self) -> Fraction | None:
         """The share of those rows that verify it, if there are any."""
-        return Fraction(self.verified, self.known) if self.known else None
+        return Fraction(self.verified) / Fraction(self.known) if self.known else None
 
 
 class Observations:
@@ -103,7 +134,7 @@ class Observations:
             values[node] = self._atom(node.name) if node.op == "atom" else self._join(node, parts)
         return values[formula]
 
-    def counts(self, conditional: Conditional, among: Rows) -> Counts:
+    def counts(self, conditional: Conditional, among: Tally) -> Counts:
         """How these rows bear on a conditional."""
         return Counts.of(self[conditional.antecedent], self[conditional.consequent], among)
 

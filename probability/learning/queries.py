@@ -11,19 +11,21 @@ from amplia.logic.deadline import check_time
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.comparisons import comparison_of
 from amplia.logic.language.formula import TRUE, Formula, atom, conj, conjuncts, disj, neg, opposite
-from amplia.probability.learning.observations import Observations, Rows, subjects_in
+from amplia.probability.learning.observations import Observations, Tally, subjects_in
 
 _LEAST_ROWS = 5
 _TRIES_PER_QUERY = 30
 
 
 def sampled_queries(
-    base: Base, observed: Observations, among: Rows, count: int, seed: int
+    base: Base, observed: Observations, among: Tally, count: int, seed: int
 ) -> list[Conditional]:
     """Up to `count` queries, each with a few of these rows, and no subject on both sides."""
     literals = [literal for literal in _literals(base) if observed[literal].true]
     defaults = [s.conditional for s in base.as_defaults.statements if not s.strict]
-    rules = [rule for rule in defaults if observed.counts(rule, observed.everywhere).known]
+    rules = [
+        rule for rule in defaults if observed[rule.antecedent].true & sum(observed[rule.consequent])
+    ]
     if not (literals and rules):
         return []
     by_subject: dict[str, list[Conditional]] = {}

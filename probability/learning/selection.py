@@ -53,7 +53,7 @@ class Selection:
         for exception in self._miner.exceptions(rule) if rule.given else ():
             if taken == _EXCEPTIONS_PER_RULE or len(self.rules) >= self._most_rules:
                 return
-            if _new_share(exception, covered) > 1 / 2:
+            if self._new_share(exception, covered) > 1 / 2:
                 covered |= exception.verifying
                 taken += self._take(exception)
 
@@ -70,7 +70,7 @@ class Selection:
                 heapq.heappush(waiting, (-promise, index))
 
     def _promise(self, rule: MinedRule) -> float:
-        new = _new_share(rule, self._explained[rule.about])
+        new = self._new_share(rule, self._explained[rule.about])
         has_numbers = any(
             self._features[index].is_ordered for index, _ in (*rule.given, (rule.about, 0))
         )
@@ -83,9 +83,12 @@ class Selection:
         return any(
             other.about == rule.about
             and dict(other.given).keys() == dict(rule.given).keys()
-            and _new_share(rule, other.verifying) < 1 / 2
+            and self._new_share(rule, other.verifying) < 1 / 2
             for other in self.rules
         )
+
+    def _new_share(self, rule: MinedRule, covered: Rows) -> float:
+        return self._miner.tally.count(rule.verifying & ~covered) / rule.counts.verified
 
     def _take(self, rule: MinedRule) -> bool:
         if _gives(self._reasoner, rule):
@@ -106,10 +109,6 @@ class Selection:
             Statement(str(n), r.conditional, r.lower, Fraction(1)) for n, r in enumerate(rules)
         ]
         return Reasoner(Base.of([*declared, *stated]))
-
-
-def _new_share(rule: MinedRule, covered: Rows) -> float:
-    return (rule.verifying & ~covered).bit_count() / rule.counts.verified
 
 
 def _gives(reasoner: Reasoner, rule: MinedRule) -> bool:

@@ -1,19 +1,48 @@
-"""Defaults with exceptions, nested as ripple-down rules are, and what system Z makes of them.
+"""Defaults with exceptions, nested as ripple-down rules are, and the length of their description.
 
-An exception has its parent's conditions and more, and another class, so its z-rank is above its
-parent's. If each rule decides some row in which no rival as deep can apply, that row tolerates
-it, and its rank is its depth. Z gives a complete row the class of the deepest rule that applies.
+An exception has its parent's conditions and more, and another class. Two rules that disagree are
+either nested in that way or exclude each other. So whichever rule prevails is more specific than
+each rule that it overrides, and Z, W and lex all give a complete row the class of the deepest rule.
+
+A theory costs its own bits, and those that name its errors (Rissanen's minimum description length).
+So an error is dear where errors are rare, and clean data gets a fuller theory than noisy data.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections.abc import Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from amplia.logic.concurrency import cached
-from amplia.probability.learning.conditions import Conditions
-from amplia.probability.learning.features import Box, Mask, meet
-from amplia.probability.learning.observations import Counts, Rows, Truth
+from amplia.probability.learning.conditions import Allowed, Conditions, features_of
+from amplia.probability.scoring.validation import Array
 
 ROOT = 0
+RULE_BITS = 2
+# The weights were chosen by cross-validation; see the performance page.
+# Many theories say the same, so a rule's bits overstate its cost, the more so with many classes.
+_REDUNDANCY = 0.8
+# A prior on the number of errors, which favours theories that make none.
+_COUNT_WEIGHT = 6
+# Readers expect the first rule to name the commonest class.
+_RARITY_WEIGHT = 8
+
+
+class Examples:
+    """Rows with the index of their class, and a weight that is 0 where the class is missing."""
+
+    def __init__(self, conditions: Conditions, labels: Array, weights: Array, count: int) -> None:
+        self.conditions = conditions
+        self.labels, self.weights = np.maximum(labels, 0), weights * (labels >= 0)
+        self.classes = [labels == label for label in range(count)]
+        self.totals: Array = np.bincount(self.labels, self.weights, count)
+        """The weight of each class."""
+
+    def start(self, label: int) -> "Theory":
+        """The theory that gives every row this class."""
+        everywhere = np.ones(len(self.labels), bool)
+        return Theory(self, {ROOT: Rule(ROOT, label, self.conditions.anything, everywhere, 0, ())})
 
 
 class Rule(NamedTuple):
@@ -21,107 +50,111 @@ class Rule(NamedTuple):
 
     parent: int
     label: int
-    added: Box
-    depth: int
-    apart: Box = ()
-    """Further conditions, which only keep it apart from its rivals."""
+    added: Allowed
+    meets: Array
+    """For each row, whether it is known to meet `added`."""
+    bits: float
+    ancestors: tuple[int, ...]
 
 
 class Theory:
     """Rules by key, parents first, with what they make of the rows. It never changes."""
 
-    def __init__(
-        self, conditions: Conditions, classes: Sequence[Rows], rules: Mapping[int, Rule]
-    ) -> None:
-        self.conditions, self.classes, self.rules = conditions, classes, rules
-        self.covers = {ROOT: conditions.everywhere}
-        layers: dict[int, dict[int, Rows]] = {}
-        for key, rule in rules.items():
-            rows = self.covers[rule.parent] & conditions.rows(rule.added + rule.apart)
-            self.covers[key] = rows
-            layer = layers.setdefault(rule.depth, {})
-            layer[rule.label] = layer.get(rule.label, 0) | rows
-        self.correct = deeper = 0
-        self._from_depth: dict[int, Rows] = {}
-        for depth in sorted(layers, reverse=True):
-            reached = disputed = right = 0
-            for label, rows in layers[depth].items():
-                disputed |= reached & rows
-                reached |= rows
-                right |= rows & classes[label]
-            self.correct |= right & ~(disputed | deeper)
-            self._from_depth[depth] = deeper = deeper | reached
-        self.errors = (conditions.everywhere ^ self.correct).bit_count()
+    def __init__(self, examples: Examples, rules: Mapping[int, Rule]) -> None:
+        self.examples, self.rules = examples, rules
+        self.covers, self.right = self.under(ROOT, rules[ROOT].meets)
+        self.errors = float((examples.weights * ~self.right).sum())
+        each = RULE_BITS + math.log2(len(examples.classes) - 1)
+        # A deep rule costs more, since it is harder to read.
+        self.bits = sum(each + len(rule.ancestors) + rule.bits for rule in rules.values())
+
+    def under(self, top: int, rows: Array) -> tuple[dict[int, Array], Array]:
+        """Had a rule these rows: what its exceptions would cover, and which would be right."""
+        classes, covers = self.examples.classes, {top: rows}
+        right = classes[self.rules[top].label] & rows
+        for key, rule in self.rules.items():
+            if top in rule.ancestors:
+                covers[key] = cover = covers[rule.parent] & rule.meets
+                right ^= cover & (right ^ classes[rule.label])
+        return covers, right
 
     @cached
-    def boxes(self) -> dict[int, Box]:
+    def boxes(self) -> dict[int, Allowed]:
         """Each rule's whole antecedent."""
-        boxes: dict[int, Box] = {ROOT: ()}
+        boxes = {ROOT: self.rules[ROOT].added}
         for key, rule in self.rules.items():
-            boxes[key] = meet(boxes[rule.parent], rule.added + rule.apart)
+            boxes[key] = boxes[rule.parent] & rule.added
         return boxes
 
-    def counts(self, key: int) -> Counts:
-        """How the rows bear on a rule, its exceptions included."""
-        everywhere, met = self.conditions.everywhere, self.classes[self.rules[key].label]
-        given = Truth(self.covers[key], everywhere ^ self.conditions.possible_rows(self.boxes[key]))
-        return Counts.of(given, Truth(met, everywhere ^ met), everywhere)
+    def own_rows(self) -> dict[int, Array]:
+        """For each rule, the rows to which it applies and none of its exceptions."""
+        own = dict(self.covers)
+        for key, rule in list(self.rules.items())[1:]:
+            own[rule.parent] = own[rule.parent] & ~self.covers[key]
+        return own
 
-    def record(self, key: int) -> tuple[int, int]:
-        """To how many rows this rule applies and no deeper one, and in how many it is right."""
-        rows = self.covers[key] & ~self._from_depth.get(self.rules[key].depth + 1, 0)
-        return rows.bit_count(), (rows & self.correct).bit_count()
+    def with_rule(self, key: int, parent: int, label: int, added: Allowed) -> "Theory":
+        """The theory in which the rule of this key is this one."""
+        conditions = self.examples.conditions
+        ancestors = (*self.rules[parent].ancestors, parent)
+        rule = Rule(parent, label, added, conditions.rows(added), conditions.bits(added), ancestors)
+        return Theory(self.examples, {**self.rules, key: rule})
 
-    def with_exception(self, parent: int, label: int, added: Box) -> "Theory":
-        """The theory with one more rule."""
-        rule = Rule(parent, label, added, self.rules[parent].depth + 1)
-        return self._of({**self.rules, max(self.rules) + 1: rule})
-
-    def with_conditions(self, key: int, added: Box, apart: Box = ()) -> "Theory":
+    def with_conditions(self, key: int, added: Allowed) -> "Theory":
         """The theory in which this rule adds other conditions."""
-        return self._of({**self.rules, key: self.rules[key]._replace(added=added, apart=apart)})
+        return self.with_rule(key, self.rules[key].parent, self.rules[key].label, added)
 
-    def without(self, key: int) -> "Theory":
+    def without(self, gone: int) -> "Theory":
         """The theory without this rule and its exceptions."""
-        gone = {key}
-        for other, rule in self.rules.items():
-            if rule.parent in gone:
-                gone.add(other)
-        return self._of({other: rule for other, rule in self.rules.items() if other not in gone})
+        kept = {k: rule for k, rule in self.rules.items() if gone not in (k, *rule.ancestors)}
+        return Theory(self.examples, kept)
 
-    def stakes_of_exception(self, parent: int, label: int) -> tuple[Rows, Rows]:
-        """The rows that a new exception would put right if it covered them, and those it spoils."""
-        depth, rows = self.rules[parent].depth + 1, self.covers[parent]
-        good = rows & self.classes[label] & ~(self.correct | self._from_depth.get(depth, 0))
-        bad = rows & self.correct & ~(self.classes[label] | self._from_depth.get(depth + 1, 0))
-        return good, bad
+    def rivals(self, key: int) -> list[int]:
+        """The rules that this one must exclude: they disagree with it, and are not nested."""
+        own = self.rules[key]
+        return [
+            other
+            for other, rule in self.rules.items()
+            if rule.label != own.label and other not in own.ancestors and key not in rule.ancestors
+        ]
 
-    def stakes_of_rule(self, key: int) -> tuple[Rows, Rows]:
-        """The same for a rule that is there already, together with its exceptions."""
-        present, absent = self.with_conditions(key, ()).correct, self.without(key).correct
-        return present & ~absent, absent & ~present
+    def untolerated(self) -> int | None:
+        """A rule to drop, as no row shows that it or its parent applies without an exception."""
+        conditions = self.examples.conditions
+        for key, cover in self.covers.items():
+            children = [k for k, rule in self.rules.items() if rule.parent == key != k]
+            for child in children:
+                box, features = self.rules[child].added.copy(), features_of(self.rules[child].added)
+                box[:, -1] = True
+                might = [box[feature].take(conditions.states[feature]) for feature in features]
+                cover = cover & ~np.logical_and.reduce(might)
+            if not cover.any():
+                return children[-1] if children else key
+        return None
 
-    def rivals(self) -> Iterator[tuple[int, int]]:
-        """The pairs of equally deep rules that disagree about some case, which Z leaves open."""
-        layers: dict[int, list[tuple[int, int, dict[int, Mask]]]] = {}
-        for key, rule in self.rules.items():
-            layer, box = layers.setdefault(rule.depth, []), self.boxes[key]
-            for other, label, masks in layer:
-                if label != rule.label and all(masks.get(i, mask) & mask for i, mask in box):
-                    yield other, key
-            if all(mask for _, mask in box):
-                layer.append((key, rule.label, dict(box)))
+    def cost(self, price: float) -> float:
+        """Its errors, and its bits at a price."""
+        return self.errors + price * self.bits
 
-    def untolerated(self) -> Iterator[int]:
-        """The rules whose rank no row shows to be their depth."""
-        possible = {key: self.conditions.possible_rows(box) for key, box in self.boxes.items()}
-        for key, rule in self.rules.items():
-            rows = self.covers[key]
-            for other, rival in self.rules.items():
-                if rival.depth >= rule.depth and rival.label != rule.label:
-                    rows &= ~possible[other]
-            if not rows:
-                yield key
+    def length(self) -> float:
+        """The bits that describe the classes of all rows by means of the theory."""
+        totals = self.examples.totals
+        rarity = _RARITY_WEIGHT * math.log2(totals.max() / totals[self.rules[ROOT].label])
+        return self._error_bits(self.errors) + self._redundancy * self.bits + rarity
 
-    def _of(self, rules: Mapping[int, Rule]) -> "Theory":
-        return Theory(self.conditions, self.classes, rules)
+    def price(self) -> float:
+        """How many errors one bit of a rule is worth, near this theory."""
+        per_error = self._error_bits(self.errors + 1) - self._error_bits(self.errors)
+        return round(self._redundancy / max(per_error, 0.5), 2) or 0.01
+
+    @property
+    def _redundancy(self) -> float:
+        return _REDUNDANCY / math.log2(len(self.examples.classes))
+
+    def _error_bits(self, errors: float) -> float:
+        """The bits that say how many rows are wrong, which they are, and what their classes are."""
+        size, others = float(self.examples.totals.sum()), len(self.examples.classes) - 1
+        count = _COUNT_WEIGHT * math.log2(errors + 1)
+        errors = min(errors, size * others / (others + 1))
+        choices = math.lgamma(size + 1) - math.lgamma(errors + 1) - math.lgamma(size - errors + 1)
+        return count + choices / math.log(2) + errors * math.log2(others)

@@ -96,7 +96,14 @@ def test_the_command_gives_json_csv_and_a_plot(tmp_path):
     done = run("evaluate", "-", LOANS, "--json", "--sample", 20, *outputs, stdin=text)
     assert [rule["verdict"] for rule in json.loads(done.stdout)["rules"]] == ["holds"] * 3
     rows = csv.DictReader((tmp_path / "e.csv").read_text().splitlines())
-    assert {row["kind"] for row in rows} == {"rule", "query", "note"}
+    assert {row["kind"] for row in rows} == {
+        "rule",
+        "query",
+        "accuracy",
+        "majority",
+        "confusion",
+        "note",
+    }
     assert "<svg" in (tmp_path / "e.svg").read_text()
 
 
@@ -128,3 +135,35 @@ def test_long_rules_stay_in_line_unless_one_is_far_longer():
     assert len(set(verdict_columns(30, 50, 70))) == 1
     first, second, far = verdict_columns(5, 10, 500)
     assert first == second < 50 < far
+
+
+def test_a_classifier_is_set_beside_guessing_with_its_confusion():
+    kb = amplia.parse("true => fly\nred => !fly")
+    table = [*BIRDS[:100], BIRDS[-1]]
+    result = kb.evaluate(table, [])
+    assert result.json()["predictions"] == {
+        "target": "fly",
+        "rows": 100,
+        "accuracy": 0.95,
+        "majority": "yes",
+        "majority_accuracy": 0.9,
+        "verdict": "within chance",  # It puts 10 rows right and 5 wrong.
+        "learnt_from_these_rows": False,
+        "confusion": [
+            {"actual": "no", "predicted": "no", "rows": 10},
+            {"actual": "yes", "predicted": "no", "rows": 5},
+            {"actual": "yes", "predicted": "yes", "rows": 85},
+        ],
+    }
+    assert str(result).startswith("Predicting fly in 100 rows")
+    assert kb.evaluate(table * 3, []).confusion.verdict == "better"
+    assert "no better than guessing" in str(amplia.parse("true => fly").evaluate(table, []))
+    assert amplia.parse("bird => fly").evaluate(BIRDS, []).accuracy is None
+    assert amplia.parse("bird => fly").evaluate(BIRDS, [], target="fly").accuracy == 90 / 199
+
+
+@pytest.mark.parametrize(("learnt", "judged"), [(0, 0), (0, 0.3), (0.3, 0.3)])
+def test_a_base_is_not_praised_on_the_rows_that_it_was_learnt_from(learnt, judged):
+    kb = amplia.parse(str(amplia.learn(LOANS, "returned", holdout=learnt)))
+    text = str(kb.evaluate(LOANS, [], holdout=judged))
+    assert ("learnt from these very rows" in text) == (not learnt) == ("held-out" not in text)

@@ -4,8 +4,10 @@ import itertools
 import json
 import pickle
 import random
+from datetime import date, timedelta
 from fractions import Fraction
 
+import numpy as np
 import pandas
 import pytest
 from cases import EXAMPLES, ROOT
@@ -13,7 +15,10 @@ from commands import run
 from IPython.core.interactiveshell import InteractiveShell
 
 import amplia
+from amplia.api.data.cases import Cases
+from amplia.api.data.observed import observe
 from amplia.probability.learning.features import roundest
+from amplia.probability.learning.repeats import copies, distinct_rows
 
 TABLES = ROOT.parent / "shared" / "data" / "tables"
 LOANS = EXAMPLES / "loans.csv"
@@ -54,29 +59,30 @@ def test_noise_gives_no_exceptions():
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_every_complete_case_is_decided_by_the_deepest_rule(seed):
+def test_the_most_specific_rule_decides_every_case_and_none_wins_by_rank_alone(seed):
     lot = random.Random(seed)
     weights = [0.3 + lot.random() for _ in range(4)]
     cases = grid(
-        lambda a, b, c, n: "pqrs"[int(sum(map(float.__mul__, weights, (a, b, c, n / 3)))) % 4],
+        lambda a, b, c, n: "pqrs"[int(sum(map(float.__mul__, weights, (a, b, ord(c), n / 3)))) % 4],
         a=[0, 1],
         b=[0, 1],
-        c=range(3),
+        c="uvw",
         n=range(8),
     )
     seen = [
         {name: None if lot.random() < 0.05 else cell for name, cell in row.items()}
         for row in lot.choices(cases, k=250)
     ]
-    text = str(amplia.learn(seen, "k", frequencies=seed % 2, max_rules=12))
-    kb, depths = amplia.parse(text), {"r1": 0}
-    for line in text.splitlines():
-        if "exception to" in line:
-            depths[line.split(":")[0]] = depths[line.split()[-1]] + 1
-    assert 1 < len(depths) <= 12 and {label: kb.ranks[label] for label in depths} == depths
-    assert {kb.base.by_label[label].reading for label in depths} == {"default"}
-    found = kb.classify(cases, "k", "z")
-    assert None not in found and found == kb.classify(cases, "k") == kb.classify(cases, "k", "lex")
+    kb = amplia.parse(str(amplia.learn(seen, "k", frequencies=seed % 2, max_rules=14)))
+    defaults = [s for s in kb.statements if s.reading == "default"]
+    assert 3 < len(defaults) <= 14 and None not in [kb.ranks[s.label] for s in defaults]
+    observed = observe(Cases(kb.base, cases))
+    scopes = [(observed[s.conditional.antecedent].true, s.text[-1]) for s in defaults]
+    for (one, value), (other, other_value) in itertools.combinations(scopes, 2):
+        assert value == other_value or not one & other or one & other == other != one
+    last = [[value for rows, value in scopes if rows >> row & 1][-1] for row in range(len(cases))]
+    for system in ("z", "w", "lex"):
+        assert kb.classify(cases, "k", system) == last
 
 
 def test_the_saved_file_predicts_the_same_and_its_predictions_check(tmp_path):
@@ -116,7 +122,7 @@ def test_the_heading_says_what_was_left_out():
     kb = amplia.learn(table, "k", ignore="skip")
     assert list(kb.base.attributes) == ["doors", "k"]
     assert kb.notes[-6:] == [
-        "Left out for having no k: 10 rows.",
+        "Rows with no k are unknown, and count against every bound: 10.",
         "Left out as an identifier (--keep uses it): case, userId, name.",
         "Left out for having only one value: same.",
         "Left out as empty: nothing.",
@@ -216,9 +222,7 @@ def test_a_messy_table_gives_a_base_that_reads_it_or_an_error(seed):
             continue
         result = amplia.parse(str(learnt)).evaluate(table, sample=5, maxent=False)
         assert {rule["verdict"] for rule in result.rules} <= {"holds"}
-        # A row without the target is left out, and may have values that no other row has.
-        is_whole = "for having no" not in " ".join(learnt.notes)
-        assert not (is_whole and "has no value" in " ".join(result.notes))
+        assert "has no value" not in " ".join(result.notes)
 
 
 def test_numbers_too_long_for_a_base_give_no_threshold():
@@ -234,3 +238,95 @@ def test_values_that_count_as_one_or_none_are_named_as_the_cause():
         amplia.learn({"a": [1, 2, 1], "k": ["EU", "NA", "EU"]}, "k")
     with pytest.raises(amplia.InputError, match="one value, but for its spelling: gene"):
         amplia.learn({"gene": ["AA", "Aa", "aa"], "k": ["x", "y", "x"]}, "k")
+
+
+def test_rows_without_the_target_count_against_its_rules():
+    table = {"ward": "ab" * 50, "cured": ["yes"] * 50 + ["no"] * 2 + [None] * 48}
+    (rule,) = amplia.learn(table, "cured").statements[2:]
+    assert rule.lower < 0.5 and rule.comment.startswith("50 of 52 rows, 48 more unknown")
+
+
+@pytest.mark.parametrize("target", [None, "returned"])
+@pytest.mark.parametrize("times", [(10, 10), (2, 2), (8, 12), (1, 20)])
+def test_copied_rows_are_noticed_and_no_confidence_is_promised(target, times):
+    frame = pandas.read_csv(LOANS)
+    counts = np.random.default_rng(0).integers(*times, len(frame), endpoint=True)
+    text = " ".join((kb := amplia.learn(frame.loc[frame.index.repeat(counts)], target)).notes)
+    assert "no confidence is promised" in text and "95%" not in text
+    assert "loan_id" not in kb.attributes
+    if times == (10, 10) and target:
+        assert kb == amplia.learn(frame, target)
+
+
+def test_measurements_that_are_copied_unevenly_are_noticed():
+    lot = np.random.default_rng(0)
+    frame = pandas.DataFrame(lot.normal(size=(200, 3)).round(1)).assign(k=lot.random(200) < 0.5)
+    copied = frame.loc[frame.index.repeat(lot.integers(1, 20, 200))]
+    assert "no confidence is promised" in " ".join(amplia.learn(copied, "k").notes)
+
+
+def test_independent_draws_are_not_taken_for_copies():
+    lot = np.random.default_rng(0)
+    for number in range(150):
+        size, levels = lot.choice([30, 300, 3000]), lot.choice([2, 3, 8, 40], lot.integers(2, 6))
+        hidden = lot.random(size)
+        columns = [
+            ((hidden + lot.random(size) * lot.random()) * n // 2).astype(int) for n in levels
+        ]
+        rows, counts = distinct_rows(columns, np.ones(size))
+        assert copies([column[rows] for column in columns], counts) == 1, number
+
+
+def test_a_rare_class_that_gathers_in_a_group_becomes_a_probability():
+    lot = np.random.default_rng(0)
+    age, ward = lot.integers(20, 91, 3000), lot.choice(list("abcd"), 3000)
+    is_rare = (age >= 65) & (ward == "c") & (lot.random(3000) < 0.4)
+    kb = amplia.learn({"age": age, "ward": ward, "k": np.where(is_rare, "rare", "usual")}, "k")
+    root, group = kb.statements[3:]
+    assert "r2: P(k = rare | age >= 65 & ward = c) >= 0.2" in str(kb)
+    assert (root.reading, group.reading) == ("default", "no default")
+    text = " ".join(kb.notes)
+    assert "no group of rows was found that has a majority of it" in text and "chance" not in text
+
+
+def test_dates_are_ordered_and_numbers_may_have_a_unit():
+    days = [date(2020, 1, 1) + timedelta(n) for n in range(700)]
+    table = {
+        "sold": [f"{day:%d.%m.%Y}" for day in days],
+        "length": [f"{n * 37 % 700 / 10} mm" for n in range(700)],
+        "k": [day >= date(2021, 3, 1) and n * 37 % 700 >= 200 for n, day in enumerate(days)],
+    }
+    text = str(amplia.learn(table, "k"))
+    assert "\ndate sold\nnumber length  # in mm\n" in text
+    assert "r2: sold >= 2021-03-01 & length >= 20 => k = True" in text
+
+
+@pytest.mark.parametrize("target", [None, "returned"])
+@pytest.mark.parametrize("holdout", [0, 0.3])
+def test_a_table_of_counts_gives_what_its_rows_written_out_give(target, holdout):
+    frame = pandas.read_csv(LOANS).drop(columns=["loan_id", "age"])
+    counts = frame.value_counts().reset_index()
+    written = counts.loc[counts.index.repeat(counts["count"])].drop(columns="count")
+    counts.loc[len(counts)] = ["alien", "book", 999, "no", "lost", 0]
+    one = amplia.learn(counts, target, weight="count", holdout=holdout)
+    other = amplia.learn(written, target, holdout=holdout)
+    assert str(one).split("\n\n", 1)[1] == str(other).split("\n\n", 1)[1]
+    options = {"holdout": holdout, "sample": 10, "maxent": False}
+    found = one.evaluate(counts[:-1], weight="count", **options)
+    assert found.json() == one.evaluate(written, **options).json()
+    for ask in (lambda: amplia.learn(counts, target), lambda: one.evaluate(counts)):
+        with pytest.raises(amplia.InputError, match=r"add --weight count\n.* add --weight none"):
+            ask()
+    assert "count" in amplia.learn(counts, target, weight="none").attributes
+
+
+def test_counts_may_be_large_and_other_weights_promise_nothing():
+    table = {"x": "aabb", "k": "uvuv", "w": [9_000_000_001, 10**9 + 7, 3, 2 * 10**9 + 11]}
+    kb = amplia.learn(table, "k", weight="w", holdout=0.5)
+    assert kb.classify(table, "k") == list("uuvv") and "95% confidence" in " ".join(kb.notes)
+    frame = pandas.read_csv(LOANS).assign(w=lambda f: f.days / 100)
+    kb = amplia.learn(frame, "returned", weight="w")
+    assert len(rules(kb)) == 3 and "no confidence is promised" in " ".join(kb.notes)
+    for cells, cause in [([1, -1, 1, 1], "'-1' is not a weight"), ([0] * 4, "all zero")]:
+        with pytest.raises(amplia.InputError, match=cause):
+            amplia.learn(table | {"w": cells}, "k", weight="w")

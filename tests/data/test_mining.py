@@ -14,6 +14,7 @@ from amplia.files.table import read_table
 from amplia.logic.language.attributes import Categorical
 from amplia.probability.learning.confidence import LowerBounds, lower_limit, threshold_share
 from amplia.probability.learning.features import Feature
+from amplia.probability.learning.observations import Tally
 
 
 def animals(size, lot):
@@ -75,7 +76,8 @@ def all_hold(kb, population):
     rules = [statement for statement in kb.statements if not statement.strict]
     assert rules
     return all(
-        observed.counts(r.conditional, observed.everywhere).frequency >= r.lower for r in rules
+        observed.counts(r.conditional, Tally(np.ones(observed.size))).frequency >= r.lower
+        for r in rules
     )
 
 

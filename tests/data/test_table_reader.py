@@ -285,7 +285,9 @@ def test_numbers_with_one_unit():
     found = column_of("36.7 mm", "2mm", "?", "1 200 mm", "-1e1 MM", "4").measured
     assert (found.unit, found.floats) == ("mm", [36.7, 2, None, 1200, -10, 4])
     assert column_of("1 day", "2 days").measured.unit == "days"
-    assert column_of("1st", "2nd", "3rd").measured.unit == column_of("1", "2").measured.unit == ""
+    assert (
+        column_of("1st", "2nd", "3rd").measured.unit == column_of("1", "2more").measured.unit == ""
+    )
     with pytest.raises(InputError, match="'3 cm' is not a number in mm"):
         column_of(*(f"{n} mm" for n in range(9)), "3 cm").measured.require_numbers()
 

@@ -1,30 +1,123 @@
 """Holding a base against a table: its rules, and what each system infers from them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from statistics import fmean
+from typing import Any, NamedTuple
 
 from amplia.api.core import BaseCore
 from amplia.api.data.cases import Cases, listed, subjects_of
-from amplia.api.data.evaluated import Evaluation, QueryOutcome, RuleOutcome
+from amplia.api.data.confusion import Confusion, confusion, predicted_subject
 from amplia.api.data.observed import observe
 from amplia.api.probabilities.maxent import maxent_estimate
+from amplia.api.result import PlottedResult
 from amplia.api.verdicts.answer import Answer
 from amplia.files.sheet import Progress
 from amplia.files.table import TableSource, read_table
+from amplia.files.weights import row_weights, weight_column
+from amplia.grammar.printers import statement_text
 from amplia.grammar.queries import Query
 from amplia.logic import limits
-from amplia.logic.checker.table import system_names
+from amplia.logic.checker.table import SYSTEMS, system_names
 from amplia.logic.deadline import check_time
 from amplia.logic.errors import InputError, Unsatisfiable
 from amplia.logic.language.base import Base, Conditional, Statement
 from amplia.logic.language.formula import TRUE, atoms_of
-from amplia.probability.learning.agreement import agreement
-from amplia.probability.learning.observations import Counts, held_out, rows_where, subjects_in
+from amplia.probability.learning.agreement import Agreement, agreement
+from amplia.probability.learning.observations import Counts, Tally, held_out, subjects_in
 from amplia.probability.learning.queries import sampled_queries
-from amplia.render.tables import counted
+from amplia.probability.scoring import acg, eu, spir
 
 SYSTEMS_WITH_BOUNDS = ("o", "p", "z", "qc")
+
+
+class RuleOutcome(NamedTuple):
+    """A statement with the rows that bear on it."""
+
+    statement: Statement
+    counts: Counts
+    agreement: Agreement
+
+
+class QueryOutcome(NamedTuple):
+    """A query with the rows that bear on it, and the bound of each system that infers it."""
+
+    query: Query
+    counts: Counts
+    bounds: dict[str, Fraction | None]
+    maxent: float | None
+
+
+class Evaluation(PlottedResult):
+    """`rules`, `queries` and `systems` are lists of dicts, ready for `pandas.DataFrame`."""
+
+    _view_name = "evaluation:EvaluationView"
+
+    def __init__(
+        self,
+        trial: "Trial",
+        outcomes: list[QueryOutcome],
+        systems: Sequence[str],
+        confusion: Confusion | None,
+        is_sampled: bool,
+        remarks: list[str],
+    ) -> None:
+        self.rows, self.is_held_out = int(trial.judging.total), trial.judging is not trial.fitting
+        self.outcomes, self.system_names, self.is_sampled = outcomes, systems, is_sampled
+        self.confusion, self.remarks = confusion, remarks
+        self.accuracy = confusion and confusion.right / confusion.rows
+        """If the base predicts a column, the share of the rows that get their own value."""
+        self.scored = [outcome for outcome in outcomes if outcome.counts.known]
+        self.rules = list(map(_rule_record, trial.rule_outcomes()))
+        self.queries = [self._query_record(outcome) for outcome in outcomes]
+        self.systems = [self._scores(*group) for group in self.by_system()]
+        self.maxent_error = _maxent_error(self.scored)
+        """The mean distance of maximum entropy from the frequency, over all queries."""
+
+    @property
+    def notes(self) -> list[str]:
+        """What was not read or not understood, in sentences.
+
+        >>> import amplia
+        >>> amplia.parse("a => b >= 0.5").evaluate({"a": [1, 0]}, []).notes
+        ['The table has no column for b.']
+        """
+        return list(self._view.notes())
+
+    def by_system(self) -> Iterator[tuple[str, str, list[QueryOutcome]]]:
+        """Each system's title and name, with the queries that it infers and that have rows."""
+        for name in self.system_names:
+            inferred = [outcome for outcome in self.scored if name in outcome.bounds]
+            yield SYSTEMS[name].title, name, inferred
+            if name == "z" and "p" in self.system_names:
+                yield "Z beyond P", name, [o for o in inferred if "p" not in o.bounds]
+
+    def _scores(self, title: str, name: str, outcomes: list[QueryOutcome]) -> dict[str, Any]:
+        bounded = [
+            (bound, o.counts.frequency or Fraction(0), Fraction(int(o.counts.known), self.rows))
+            for o in outcomes
+            if (bound := o.bounds[name]) is not None
+        ]
+        return {
+            "system": title,
+            "inferences": len(outcomes),
+            "overstated": sum(bound > truth for bound, truth, _ in bounded) if bounded else None,
+            "mean_bound": _mean([bound for bound, _, _ in bounded]),
+            "mean_frequency": _mean([o.counts.frequency for o in outcomes]),
+            "error": _mean([abs(bound - truth) for bound, truth, _ in bounded]),
+            "acg": _mean([acg(bound, truth) for bound, truth, _ in bounded]),
+            "spir": _mean([spir(bound, truth) for bound, truth, _ in bounded]),
+            "eu": _mean([eu(*conclusion) for conclusion in bounded]),
+            "maxent_error": _maxent_error(outcomes),
+        }
+
+    def _query_record(self, outcome: QueryOutcome) -> dict[str, Any]:
+        query, counts, bounds, maxent = outcome
+        record = {"query": str(query), "rows": counts.known, "frequency": _float(counts.frequency)}
+        for name in self.system_names:
+            record |= {name: name in bounds, f"{name}_bound": _float(bounds.get(name))}
+        return record | {"maxent": maxent}
 
 
 class Trial:
@@ -35,6 +128,7 @@ class Trial:
         kb: BaseCore,
         data: TableSource,
         asked: Sequence[Query],
+        weight: str | None,
         holdout: float,
         seed: int,
         refit: bool,
@@ -43,21 +137,39 @@ class Trial:
         sides = [side for query in asked for side in query.conditional.sides]
         # A query may speak of a column, or of a threshold, that no statement has.
         widened = Base(kb.base.statements, (*kb.base.declared, *atoms_of(sides)))
-        cases = Cases(
-            widened.covering(*sides), read_table(data, list(subjects_of(widened))).filled()
-        )
-        cases.table.require_rows()
+        table = read_table(data, list(subjects_of(widened))).filled()
+        table.require_rows()
+        self.cases = cases = Cases(widened.covering(*sides), table)
+        used = set(cases.columns.values())
+        counter = weight_column(table, weight, (c for c in table.columns if c not in used))
+        self.weights = row_weights(table, counter, whole=True)
         self.observed = observe(cases)
-        aside = rows_where(held_out(len(cases), holdout, seed))
-        self.fitting = self.observed.everywhere ^ aside
-        self.judging = aside or self.fitting
-        self.notes = list(cases.notes)
-        rules = [s for s in kb.base.statements if not s.declares]
-        mentioned = subjects_in(*(side for rule in rules for side in rule.conditional.sides))
+        aside = held_out(self.weights, holdout, seed)
+        self.fitting = Tally(self.weights - aside)
+        self.judging = Tally(aside) if holdout else self.fitting
+        unread = [name for name in cases.ignored if not counter or name != counter.heading]
+        self.notes = cases.notes[: -1 if cases.ignored else None]
+        if unread:
+            self.notes.append(f"columns that the base does not mention: {listed(unread)}")
+        self._rules = [s for s in kb.base.statements if not s.declares]
+        mentioned = subjects_in(*(side for rule in self._rules for side in rule.conditional.sides))
         if absent := [name for name in mentioned if name not in cases.columns]:
             self.notes.append(f"the table has no column for {listed(absent)}")
         self.kb = self._numbered(kb, refit)
         """The base that infers. Where a default lacked a number, it has its frequency."""
+
+    def rule_outcomes(self) -> Iterator[RuleOutcome]:
+        """Each statement, with how the judging rows bear on it."""
+        for rule in self._rules:
+            check_time()
+            conditional = rule.conditional
+            if rule.strict:
+                is_implication = rule.strict.op == "implies"
+                conditional = Conditional(
+                    *(rule.strict.args if is_implication else (TRUE, rule.strict))
+                )
+            counts = self.counts(conditional)
+            yield RuleOutcome(rule, counts, agreement(rule, counts, len(self._rules)))
 
     def counts(self, conditional: Conditional) -> Counts:
         """How the judging rows bear on a conditional."""
@@ -75,10 +187,9 @@ class Trial:
                     )
         if not fitted:
             return kb
-        rows = "the table" if self.fitting == self.judging else "the rows that are not held out"
-        self.notes.append(
-            f"for {counted(len(fitted), 'default')}, the bound used is the frequency in {rows}"
-        )
+        rows = "the table" if self.fitting is self.judging else "the rows that are not held out"
+        defaults = f"{len(fitted):,} default{'s' * (len(fitted) > 1)}"
+        self.notes.append(f"for {defaults}, the bound used is the frequency in {rows}")
         statements = tuple(fitted.get(s.label, s) for s in kb.base.statements)
         return BaseCore(kb.reading._replace(base=Base(statements, kb.base.declared)))
 
@@ -97,14 +208,16 @@ def evaluate(
     queries: Iterable[str | Query] | None = None,
     *,
     systems: str | Iterable[str] = SYSTEMS_WITH_BOUNDS,
+    target: str | None = None,
     sample: int = 300,
+    weight: str | None = None,
     holdout: float = 0,
     refit: bool = False,
     maxent: bool = True,
     seed: int = 0,
     progress: Progress = lambda percent: None,
 ) -> Evaluation:
-    """Hold each rule against the table, then each system's bounds for the queries.
+    """Hold the predictions and each rule against the table, then each system's bounds for queries.
 
     Without `queries`, `sample` of them are drawn. With `holdout`, only that share of the rows
     judges. With `refit`, each default's bound is its frequency in the other rows.
@@ -112,7 +225,12 @@ def evaluate(
     check_sample(sample)
     names = system_names(systems)
     asked = list(map(kb.query, [queries] if isinstance(queries, str | Query) else queries or ()))
-    trial = Trial(kb, data, asked, holdout, seed, refit)
+    trial = Trial(kb, data, asked, weight, holdout, seed, refit)
+    predicted, matrix = predicted_subject(kb.base, target), None
+    if target is not None and predicted not in trial.cases.columns:
+        raise trial.cases.table.error(f"no column is named after the target {target!r:.60}")
+    if predicted is not None and predicted in trial.cases.columns:
+        matrix = confusion(kb, trial.cases, predicted, trial.judging, trial.weights)
     if queries is None:
         drawn = sampled_queries(kb.base, trial.observed, trial.judging, sample, seed)
         asked = list(map(Query.of, drawn))
@@ -128,31 +246,7 @@ def evaluate(
         progress(100 * (done + 1) // len(asked) - 100 * done // len(asked))
     if asked and not kb.reasoner.is_consistent:
         notes.append("the base is inconsistent, so every system but O infers everything")
-    return Evaluation(
-        _rule_outcomes(kb.base, trial),
-        outcomes,
-        names,
-        rows=trial.judging.bit_count(),
-        other_rows=(trial.fitting & ~trial.judging).bit_count(),
-        is_sampled=queries is None,
-        notes=list(dict.fromkeys(notes)),
-    )
-
-
-def _rule_outcomes(base: Base, trial: Trial) -> list[RuleOutcome]:
-    rules = [statement for statement in base.statements if not statement.declares]
-    outcomes = []
-    for rule in rules:
-        check_time()
-        conditional = rule.conditional
-        if rule.strict:
-            is_implication = rule.strict.op == "implies"
-            conditional = Conditional(
-                *(rule.strict.args if is_implication else (TRUE, rule.strict))
-            )
-        counts = trial.counts(conditional)
-        outcomes.append(RuleOutcome(rule, counts, agreement(rule, counts, len(rules))))
-    return outcomes
+    return Evaluation(trial, outcomes, names, matrix, queries is None, list(dict.fromkeys(notes)))
 
 
 def _estimate(kb: BaseCore, query: Query, notes: list[str]) -> float | None:
@@ -164,3 +258,32 @@ def _estimate(kb: BaseCore, query: Query, notes: list[str]) -> float | None:
     if estimate.value is None:
         notes.append(f"there is no maxent estimate where {estimate.reason}")
     return estimate.value
+
+
+def _rule_record(outcome: RuleOutcome) -> dict[str, Any]:
+    statement, counts, verdict = outcome
+    return {
+        "label": statement.label,
+        "rule": statement_text(statement),
+        "lower": _float(statement.lower),
+        "upper": _float(statement.upper),
+        "rows": counts.known,
+        "verified": counts.verified,
+        "unknown": counts.unknown,
+        "frequency": _float(counts.frequency),
+        "verdict": verdict,
+        "contradicted": verdict == "contradicted",
+    }
+
+
+def _maxent_error(outcomes: list[QueryOutcome]) -> float | None:
+    known = [(o.maxent, o.counts.frequency or 0) for o in outcomes if o.maxent is not None]
+    return _mean([abs(estimate - frequency) for estimate, frequency in known])
+
+
+def _mean(values: Sequence[Any]) -> float | None:
+    return fmean(values) if values else None
+
+
+def _float(number: Fraction | None) -> float | None:
+    return None if number is None else float(number)

@@ -44,7 +44,16 @@ def read(source: ForecastTable, probability: Column, outcome: Column, shape: Lon
     reading = f"a forecast has a row for each value of {category.heading}"
     if shape.event:
         reading += f", and {headings(shape.event)} names its event"
-    return Entries(categories, probabilities, outcomes, starts, [probability], reading, sizes=sizes)
+    return Entries(
+        categories,
+        probabilities,
+        outcomes,
+        starts,
+        [probability],
+        reading,
+        owners=keys,
+        sizes=sizes,
+    )
 
 
 def _categories(source: ForecastTable, column: Column) -> tuple[list[str], Array]:

@@ -8,7 +8,7 @@ from amplia.forecasts.naming import stem, yes_no_key
 from amplia.forecasts.reader import Forecasts
 from amplia.logic.errors import printable
 from amplia.probability.scoring.comparison import reliability
-from amplia.render.views.plots import line_style
+from amplia.render.views.plots import line_style, literal
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -59,7 +59,10 @@ def _draw_forecaster(
 ) -> None:
     rows = forecasts.authors == forecasts.author_names.index(name)
     happened = forecasts.outcomes[rows, None] == np.array(categories)
-    points = reliability(forecasts.probabilities[rows][:, categories].ravel(), happened.ravel())
+    given, weights = forecasts.probabilities[rows][:, categories], forecasts.weights[rows]
+    if not forecasts.are_counted:  # They are worth Kish's effective number of forecasts.
+        weights = weights * weights.sum() / (weights**2).sum()
+    points = reliability(given.ravel(), happened.ravel(), weights.repeat(len(categories)))
     style = line_style(index)
     top.vlines(points.forecast, points.lower, points.upper, color=style["color"], alpha=0.35)
     top.plot(points.forecast, points.observed, **style)
@@ -69,4 +72,4 @@ def _draw_forecaster(
 def _literal(name: str) -> str:
     """A name that fits, and that matplotlib does not read as mathematics."""
     shown = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
-    return printable(shown).replace("$", r"\$")
+    return literal(printable(shown))
