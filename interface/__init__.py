@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from amplia.api.data.learning import learn
     from amplia.api.knowledge import KnowledgeBase
     from amplia.api.proofs.checking import check
-    from amplia.api.proofs.exercises import check_lines, typeset
+    from amplia.api.proofs.exercises import check_folder, check_lines, typeset
+    from amplia.api.proofs.postulates import postulate, postulate_table
     from amplia.api.proofs.soundness import Soundness
     from amplia.api.verdicts.answer import Answer
     from amplia.api.verdicts.answers import Answers
@@ -46,12 +47,15 @@ __all__ = [
     "Statement",
     "Unsatisfiable",
     "check",
+    "check_folder",
     "check_lines",
     "learn",
     "load",
     "load_queries",
     "parse",
     "parse_queries",
+    "postulate",
+    "postulate_table",
     "statement",
     "typeset",
 ]
@@ -61,7 +65,8 @@ _HOMES = {
     "api.verdicts.answers": ("Answers",),
     "api.bases.building": ("statement",),
     "api.proofs.checking": ("check",),
-    "api.proofs.exercises": ("check_lines", "typeset"),
+    "api.proofs.exercises": ("check_folder", "check_lines", "typeset"),
+    "api.proofs.postulates": ("postulate", "postulate_table"),
     "api.knowledge": ("KnowledgeBase",),
     "api.data.learning": ("learn",),
     "api.verdicts.report": ("Report",),

@@ -5,7 +5,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import World
@@ -56,6 +56,10 @@ class System(ABC):
     """Whether more rules of one rank prevail over fewer."""
     allows_exceptions: ClassVar[bool] = True
     """Whether a case that must break a default can still be possible."""
+    models: ClassVar[Literal["closure", "ranked", "rooted"] | None] = None
+    """What its bases can infer, from which postulates are decided: any set of conditionals that is
+    closed under the system; what holds in any one ranked model; or what holds in any one
+    preferential model whose most normal states lie below all others."""
     orders_by_violations: ClassVar[bool] = False
     """Whether it goes beyond P by comparing the sets of premises that worlds falsify, and by
     nothing else, and never prefers a set to its subset. The entropy study can then count it."""

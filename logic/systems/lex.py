@@ -18,6 +18,7 @@ class Lexicographic(RefinementOfZ):
         "It gives no bound."
     )
     order = "lex"
+    models = "ranked"
     counts_rules = True
 
     def counterexample(self, query: Conditional, rank: int) -> Model | None:

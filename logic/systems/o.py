@@ -37,6 +37,7 @@ class SystemO(System):
     character = "strictest"
     description = "Concludes only what is at least as probable as the weakest rule that it uses."
     order = "w"
+    models = "closure"
     bolder = ("p", "z", "w")
     within_z = True
 

@@ -25,6 +25,7 @@ class SystemP(System):
         " It assumes nothing."
     )
     order = "w"
+    models = "closure"
     bolder = ("z", "w")
     within_z = True
 

@@ -16,6 +16,7 @@ class QuasiClassical(System):
         "exception for an impossibility. It is here for comparison."
     )
     order = "w"
+    models = "closure"
     within_z = extends_z = True
     allows_exceptions = False
 

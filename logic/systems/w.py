@@ -26,6 +26,7 @@ class SystemW(RefinementOfZ):
         "gives no bound."
     )
     order = "w"
+    models = "rooted"
 
     def counterexample(self, query: Conditional, rank: int) -> Model | None:
         solver, repairs = self.ranked.encoding.solver, Repairs(self.ranked)

@@ -29,6 +29,7 @@ class SystemZ(WorldOrder):
         "bird flies like any bird. An exception inherits nothing from its class."
     )
     order = "w"
+    models = "ranked"
     bolder = ("w",)
     within_z = extends_z = is_calibrated = True
 

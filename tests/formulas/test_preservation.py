@@ -79,6 +79,28 @@ def test_the_numbers_decide_only_what_is_a_default():
     assert "half" in kb.preserves("a => c").notes[0]
 
 
+def test_a_distribution_that_breaks_a_rule_meets_the_statements_that_are_no_defaults():
+    rule = Conjecture(amplia.parse("a => b\na => c [0.5]"), "a & c => b")
+    assert "at least 9/10 (0.9) and the other premises can give it 4/5 (0.8)" in repr(rule)
+    seen = Counter()
+    for seed in range(40):
+        case = Case(seed, 3, 2)
+        (fixed, (a, b)), (query, _) = case.conditional(), case.conditional()
+        kb = case.kb.add(f"{fixed} [0.4, 0.6]")
+        try:
+            found = kb.preserves(query)
+        except amplia.InputError as refusal:
+            assert "held at each threshold" in refusal.message
+            continue
+        if not found:
+            masses = [(1 << case.world_number(world), p) for world, p in found.distribution]
+            given, both = (sum(p for bit, p in masses if bit & side) for side in (a, a & b))
+            assert given * Fraction(2, 5) <= both <= given * Fraction(3, 5)
+            assert not amplia.check(found.certificate(), kb).holds
+        seen[found.holds] += 1
+    assert seen[False] > 10 and seen[True] > 3
+
+
 def wide(count):
     return amplia.parse("\n".join(f"a => b{n}" for n in range(count)))
 
@@ -144,7 +166,18 @@ def test_a_rule_on_the_command_line(tmp_path):
         ("a => b [0.9]\na & b => c [0.8]", "a => c", ["x*y", "probability of 2"]),
         ("a -> false", "a => b", ["vacuous", "there is no formula"]),
         ("a => b\na => !b", "a => c", ["derivable, but vacuously", "may leave numbers out"]),
-        ("a => b\nP(a) >= 0.9", "true => b", ["x*y", "only the lower bound uses them: 2"]),
+        ("a => b\nP(a) >= 0.9", "true => b", ["x*y", "so O and P ignore them: 2"]),
+        (
+            "number n\nn in {2, 4} => car >= 0.9",
+            "n = 2 | n = 4 => car",
+            ["O  ", "yes: for every t"],
+        ),
+        (
+            "number n\nn in {2, 4} => car >= 0.9",
+            "n = 2 => car",
+            ["breaks the rule", "n = 2 & !car"],
+        ),
+        ("a => b\nP(a) = 1", "true => b", ["not decided", "held at each threshold"]),
         ("", "a => a", ["yes: for every t", "REF"]),
     ],
 )
@@ -164,7 +197,7 @@ def test_what_a_reader_of_a_rule_sees(premises, conclusion, shown):
 )
 def test_complete_branches_give_the_lower_end_everywhere(premises, conclusion, count):
     rule, chance = Conjecture(amplia.parse(premises), conclusion), random.Random(0)
-    assert rule.to_dict()["lower_is_complete"] and count in (None, len(rule.branches.ends))
+    assert rule.json()["lower_is_complete"] and count in (None, len(rule.branches.ends))
     for _ in range(12):
         point = {p.symbol: Fraction(chance.randrange(1, 10), 10) for p in rule.parameters}
         lines = (

@@ -83,7 +83,7 @@ def test_every_format_repeats_the_caveats():
         assert "is vacuous" in text and "is ruled out by" in text
 
 
-@pytest.mark.parametrize("engine", ["pdflatex", "xelatex"])
+@pytest.mark.parametrize("engine", ["pdflatex", pytest.param("xelatex", marks=pytest.mark.slow)])
 def test_latex_compiles(engine, tmp_path):
     if not (shutil.which(engine) and shutil.which("pdftotext")):
         pytest.skip(f"{engine} or pdftotext is absent")

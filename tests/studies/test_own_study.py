@@ -2,9 +2,11 @@
 
 import csv
 import io
+import json
 
 import pandas
 import pytest
+from cases import EXAMPLES
 from study_helpers import run_study
 
 import amplia
@@ -114,3 +116,11 @@ def test_each_run_on_the_command_line():
     assert len(list(csv.DictReader(io.StringIO(done.stdout)))) == 8
     assert done.stdout.splitlines() == entropy_study(queries=10, **SMALL).runs().csv().splitlines()
     assert "queries are sampled" in done.stderr
+
+
+def test_the_notebook_runs():
+    names = {}
+    for cell in json.loads((EXAMPLES / "study.ipynb").read_text(encoding="utf-8"))["cells"]:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]), names)
+    assert len(names["gain"]) == 60 and names["gain"].mean() > 0

@@ -7,6 +7,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
+from amplia.api.result import Result
 from amplia.api.verdicts.worth import Caveats
 from amplia.logic.checker.table import SYSTEMS, module_name
 from amplia.logic.concurrency import cached
@@ -17,12 +18,7 @@ from amplia.logic.proofs.derivation.evidence import Derivation
 from amplia.logic.proofs.evidence import Evidence, Question, certificate
 from amplia.logic.solving.support import Support
 from amplia.logic.systems import Account
-from amplia.render.proofs.dot import as_dot
-from amplia.render.proofs.latex import as_latex
-from amplia.render.proofs.markup import as_html
-from amplia.render.proofs.outline import Outline
-from amplia.render.proofs.plain import as_checkable_text, as_text
-from amplia.render.proofs.trees import is_tree
+from amplia.logic.systems.o import SystemO
 
 if TYPE_CHECKING:
     import networkx
@@ -30,8 +26,20 @@ if TYPE_CHECKING:
 _FINDERS = ("amplia.logic.proofs", "amplia.probability.proofs")
 
 
-class Proof:
-    """Why an answer is what it is. Get one from `answer.proof()`."""
+class Proof(Result):
+    """Why an answer is what it is. Get one from `answer.proof()`.
+
+    >>> import amplia
+    >>> proof = amplia.parse("a => b").ask("a => b | c").proof()
+    >>> print(proof.text(), end="")  # doctest: +ELLIPSIS
+    # a => b | c follows in system P.
+    ...
+    2.  a => b | c  RW 1       # since b -> b | c
+    >>> proof.certified, proof.premises, proof.within("RW").search_failed
+    (True, ['1'], False)
+    """
+
+    _view_name = "proofs:ProofView"
 
     def __init__(
         self,
@@ -39,25 +47,28 @@ class Proof:
         caveats: Callable[[], Caveats],
         rules: tuple[str, ...] | None = None,
     ) -> None:
-        self._question, self._caveats = question, caveats
+        self.caveats = caveats
         self._rules = rules if question.entailed else None
         self.evidence = _find_evidence(question, self._rules)
         if self._rules is not None and isinstance(self.evidence, Derivation):
             last = self.evidence.graph.nodes[len(self.evidence.graph)]
             support = Support(sorted(last["premises"]), last["bound"])
-            self._question = replace(question, support=support)
+            question = replace(question, support=support)
+        self.question = question
 
     def within(self, rules: str | Iterable[str]) -> "Proof":
         """A derivation by these rules alone. It is not `certified` if the search finds none.
 
         The search is not complete, so there may still be one. A no is the same under any rules.
         """
-        system, names = self._question.system, rule_names(rules)
+        system, names = self.question.system, rule_names(rules)
         if system not in SYSTEM_RULES:
             raise InputError("a set of rules applies to derivations, which are in system O or P")
-        if system == "o" and (foreign := [n for n in names if n not in SYSTEM_RULES["o"]]):
+        if system == SystemO.name and (
+            foreign := [n for n in names if n not in SYSTEM_RULES[SystemO.name]]
+        ):
             raise InputError(f"{foreign[0]} is no rule of system O")
-        return Proof(self._question, self._caveats, names)
+        return Proof(self.question, self.caveats, names)
 
     @property
     def search_failed(self) -> bool:
@@ -67,15 +78,16 @@ class Proof:
     @property
     def premises(self) -> list[str]:
         """The labels of the premises that a yes uses."""
-        return self._question.base.labels(self._question.support.premises)
+        return self.question.base.labels(self.question.support.premises)
 
     @cached
-    def _account(self) -> Account | None:
-        question = self._question
+    def own_account(self) -> Account | None:
+        """The system's explanation, with the reasoner's positions."""
+        question = self.question
         if self.search_failed:
             rules = self._rules or ()
-            is_o = set(rules) <= set(SYSTEM_RULES["o"])
-            is_hopeless = is_o and not question.reasoner.entails(question.query, "o")
+            is_o = set(rules) <= set(SYSTEM_RULES[SystemO.name])
+            is_hopeless = is_o and not question.reasoner.entails(question.query, SystemO.name)
             return Account(
                 f"The search found no derivation by {', '.join(rules) or 'no rule'}. There "
                 + (
@@ -90,9 +102,9 @@ class Proof:
     @property
     def account(self) -> Account | None:
         """The system's own explanation, if it has one. Its positions are in `kb.statements`."""
-        if (account := self._account) is None:
+        if (account := self.own_account) is None:
             return None
-        reasoner = self._question.reasoner
+        reasoner = self.question.reasoner
         stated = {s.label: position for position, s in enumerate(reasoner.stated.statements)}
         positions = [stated[statement.label] for statement in reasoner.base.statements]
         return replace(
@@ -116,30 +128,22 @@ class Proof:
 
     def certificate(self) -> dict[str, Any]:
         """The evidence as a self-contained, JSON-ready dict."""
-        reason = self._account.reason if not self.evidence and self._account else ""
-        return certificate(self._question, self.evidence, reason)
+        reason = self.own_account.reason if not self.evidence and self.own_account else ""
+        return certificate(self.question, self.evidence, reason)
 
     @cached
-    def _confirmed(self) -> Evidence | None:
+    def confirmed(self) -> Evidence | None:
+        """The evidence, once the checker has accepted it. Nothing else is shown as evidence."""
         if self.evidence:
-            # Nothing is shown as evidence that the checker has not accepted.
-            certificate(self._question, self.evidence, "", is_stored=False)
+            certificate(self.question, self.evidence, "", is_stored=False)
         return self.evidence
-
-    def _outline(self, expand: bool) -> Outline:
-        account = None if self.evidence else self._account
-        evidence, caveats = self._confirmed, self._caveats()
-        with self._question.reasoner.working():
-            return Outline(self._question, evidence, account, caveats, expand)
 
     def text(self, expand: bool = False) -> str:
         """Plain text. `amplia.check` reads back all evidence for O and P.
 
         With `expand`, a derivation has only the paper's rules, and other evidence is given in full.
         """
-        if self.evidence and self._question.system in SYSTEM_RULES:
-            return as_checkable_text(self._outline(expand))
-        return as_text(self._outline(expand))
+        return str(self._view.written(expand))
 
     def json(self) -> str:
         """The certificate as JSON text, with a line for each field."""
@@ -153,21 +157,15 @@ class Proof:
 
         The arrow is one of `=>`, `|~`, `~>` and `->`.
         """
-        return as_latex(self._outline(expand), is_tree(style), fragment, arrow)
+        return str(self._view.latex(style, fragment, arrow, expand))
 
     def dot(self, expand: bool = False) -> str:
         """A graph for Graphviz."""
-        return as_dot(self._outline(expand))
+        return str(self._view.dot(expand))
 
     def html(self, style: str = "table", expand: bool = False) -> str:
         """A fragment of HTML. A derivation is a `table` of its steps, or a `tree`."""
-        return as_html(self._outline(expand), is_tree(style))
-
-    def _repr_html_(self) -> str:
-        return self.html()
-
-    def __repr__(self) -> str:
-        return self.text().rstrip()
+        return str(self._view.html(style, expand))
 
 
 def _find_evidence(question: Question, rules: tuple[str, ...] | None) -> Evidence | None:

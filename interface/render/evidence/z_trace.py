@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from amplia.logic.proofs.z_trace import ZTrace, exceptional_by
+from amplia.logic.systems.z import SystemZ
 from amplia.render.evidence import classical
 from amplia.render.proofs.blocks import Block
 from amplia.render.proofs.phrasing import Phrasing
@@ -11,7 +12,7 @@ from amplia.render.proofs.phrasing import Phrasing
 def blocks(trace: ZTrace, phrasing: Phrasing) -> Iterator[Block]:
     question = phrasing.question
     antecedent, matter = question.query.antecedent, trace.step.premises if trace.step else []
-    if question.system != "z":
+    if question.system != SystemZ.name:
         yield ["The verdict is certified by Z, which is weaker."]
     if trace.rank is None:
         yield ["The antecedent ", antecedent, " has infinite rank: no possible world has it."]

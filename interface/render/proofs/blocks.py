@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Protocol
+from typing import NamedTuple
 
 from amplia.logic.language.base import Conditional, Statement
 from amplia.logic.language.formula import Formula
@@ -22,7 +22,17 @@ class Assumption:
         return self.text
 
 
-Part = str | Formula | Conditional | Statement | Fraction | Assumption
+@dataclass(frozen=True)
+class Phrase:
+    """Several parts in one cell of a table."""
+
+    parts: "list[Part]"
+
+    def __str__(self) -> str:
+        return "".join(map(part_text, self.parts))
+
+
+Part = str | Formula | Conditional | Statement | Fraction | Assumption | Phrase
 """A `Fraction` is a lower bound, and a `Statement` is a declaration."""
 Sentence = list[Part]
 
@@ -40,13 +50,11 @@ class ProofTable:
 Block = Sentence | ProofTable | Steps
 
 
-class Exposition(Protocol):
-    """What each format sets: a first sentence, and the blocks that follow it."""
+class Exposition(NamedTuple):
+    """What each format sets: a first sentence, which may be empty, and the blocks after it."""
 
-    @property
-    def verdict(self) -> Sentence: ...
-    @property
-    def blocks(self) -> list[Block]: ...
+    verdict: Sentence
+    blocks: list[Block]
 
 
 def part_text(part: Part) -> str:

@@ -4,7 +4,7 @@ import json
 import re
 
 from amplia.logic.errors import printable
-from amplia.render.proofs.blocks import Block, Exposition, Part, ProofTable, part_text
+from amplia.render.proofs.blocks import Block, Exposition, Part, Phrase, ProofTable, part_text
 from amplia.render.proofs.plain import said_text
 from amplia.render.proofs.steps import Steps
 from amplia.render.proofs.trees import roots
@@ -36,13 +36,16 @@ def _code(text: str) -> str:
 
 
 def _part(part: Part) -> str:
+    if isinstance(part, Phrase):
+        return "".join(map(_part, part.parts))
     return isolated(part) if isinstance(part, str) else _code(part_text(part))
 
 
 def _table(kind: str, header: list[str], rows: list[str]) -> str:
     head = "".join(f'<th scope="col">{escape(title)}</th>' for title in header)
     body = "".join(rows)
-    return f'<table class="{kind}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+    head = f"<thead><tr>{head}</tr></thead>" if any(header) else ""
+    return f'<table class="{kind}">{head}<tbody>{body}</tbody></table>'
 
 
 def _evidence(table: ProofTable) -> str:
@@ -130,4 +133,4 @@ def as_html(exposition: Exposition, as_tree: bool = False) -> str:
     """Paragraphs and tables; on request, a derivation as nested lists."""
     verdict = f'<p class="verdict">{"".join(map(_part, exposition.verdict))}</p>'
     blocks = "".join(_block(block, as_tree) for block in exposition.blocks)
-    return f'<div class="proof">{verdict}{blocks}</div>'
+    return f'<div class="proof">{verdict if exposition.verdict else ""}{blocks}</div>'

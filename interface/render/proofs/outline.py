@@ -12,41 +12,40 @@ from amplia.logic.proofs.evidence import Evidence, Question
 from amplia.logic.systems import Account
 from amplia.render.caveats import WORTHS
 from amplia.render.naming import named
-from amplia.render.proofs.blocks import Block, Sentence
+from amplia.render.proofs.blocks import Block, Exposition, Sentence
 from amplia.render.proofs.phrasing import Phrasing
 
 
-class Outline:
+def outline(
+    question: Question,
+    evidence: Evidence | None,
+    account: Account | None,
+    caveats: Caveats,
+    expand: bool,
+) -> Exposition:
     """The sentences and tables for one verdict."""
+    verdict = verdict_sentence(
+        question.query, question.system, question.entailed, question.support.bound, caveats.worth
+    )
+    notes: list[Block] = [[note] for note in caveats.notes]
+    return Exposition(verdict, notes + evidence_blocks(question, evidence, account, expand))
 
-    def __init__(
-        self,
-        question: Question,
-        evidence: Evidence | None,
-        account: Account | None,
-        caveats: Caveats,
-        expand: bool = False,
-    ) -> None:
-        self.question, self.evidence = question, evidence
-        self.verdict = verdict_sentence(
-            question.query,
-            question.system,
-            question.entailed,
-            question.support.bound,
-            caveats.worth,
-        )
-        self.blocks: list[Block] = [[note] for note in caveats.notes]
-        phrasing = Phrasing(question, expand)
-        if evidence:
-            shower = import_module(f"amplia.render.evidence.{module_name(evidence.kind)}")
-            self.blocks += shower.blocks(evidence, phrasing)
-        else:
-            self.blocks += _account(account, phrasing) if account else ()
-            self.blocks.append(["Not certified: the checker has no evidence to confirm."])
-        stated = question.reasoner.stated.statements
-        if not question.entailed and (unused := [s for s in stated if s.reading == "no default"]):
-            self.blocks.append([_unused_note(unused)])
-        self.blocks += ([footnote] for footnote in phrasing.footnotes)
+
+def evidence_blocks(
+    question: Question, evidence: Evidence | None, account: Account | None, expand: bool
+) -> list[Block]:
+    """The evidence or, for want of it, the system's own account."""
+    phrasing = Phrasing(question, expand)
+    if evidence:
+        shower = import_module(f"amplia.render.evidence.{module_name(evidence.kind)}")
+        blocks = list(shower.blocks(evidence, phrasing))
+    else:
+        blocks = list(_account(account, phrasing) if account else ())
+        blocks.append(["Not certified: the checker has no evidence to confirm."])
+    stated = question.reasoner.stated.statements
+    if not question.entailed and (unused := [s for s in stated if s.reading == "no default"]):
+        blocks.append([_unused_note(unused)])
+    return blocks + [[footnote] for footnote in phrasing.footnotes]
 
 
 def verdict_sentence(

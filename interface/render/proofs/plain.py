@@ -9,8 +9,16 @@ from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import Formula
 from amplia.logic.language.notation import KB
 from amplia.logic.proofs.derivation.derived import SYSTEM_RULES
-from amplia.render.proofs.blocks import Block, Exposition, ProofTable, has_inner_arrow, part_text
-from amplia.render.proofs.outline import Outline
+from amplia.logic.proofs.evidence import Question
+from amplia.render.proofs.blocks import (
+    Block,
+    Exposition,
+    Part,
+    Phrase,
+    ProofTable,
+    has_inner_arrow,
+    part_text,
+)
 from amplia.render.proofs.steps import Steps
 from amplia.render.proofs.wrapping import WIDTH, aligned, column_widths, wrapped
 from amplia.render.tables import display_width
@@ -72,24 +80,25 @@ def _cells(steps: Steps, step: int) -> tuple[str, str, str, str]:
 
 def _table_lines(table: ProofTable, width: int) -> list[str]:
     table = table.without_empty_columns()
-    rows = [[printable(part_text(part)) for part in row] for row in table.rows]
-    rows = [table.header, *rows] if len(table.header) > 1 else rows
-    widths = column_widths(rows, width)
-    lines = [
-        line for row in rows for line in zip_longest(*map(_cell_lines, row, widths), fillvalue="")
-    ]
-    return aligned(lines, widths)
+    has_header = len(table.header) > 1 and any(table.header)
+    rows: list[list[Part]] = [[*table.header], *table.rows] if has_header else table.rows
+    widths = column_widths([[printable(part_text(part)) for part in row] for row in rows], width)
+    cells = (map(_cell_lines, row, widths) for row in rows)
+    return aligned([line for row in cells for line in zip_longest(*row, fillvalue="")], widths)
 
 
-def _cell_lines(text: str, width: int) -> list[str]:
-    lines = wrapped(text, width, as_formula=True)
+def _cell_lines(part: Part, width: int) -> list[str]:
+    if isinstance(part, Phrase):
+        return block_lines(part.parts, width)
+    lines = wrapped(text := part_text(part), width, as_formula=True)
     return lines if max(map(display_width, lines)) <= width else wrapped(text, width)
 
 
 def block_lines(block: Block, width: int = WIDTH) -> list[str]:
     """A sentence, or an indented table."""
     if isinstance(block, list):
-        return wrapped("".join(map(part_text, block)), width)
+        formulas = (part_text(part) for part in block if not isinstance(part, str))
+        return wrapped("".join(map(part_text, block)), width, whole=formulas)
     lines = (
         _steps_lines(block, width - 2)
         if isinstance(block, Steps)
@@ -106,9 +115,9 @@ def as_text(exposition: Exposition) -> str:
     return "\n".join(lines) + "\n"
 
 
-def as_checkable_text(outline: Outline) -> str:
+def as_checkable_text(exposition: Exposition, question: Question) -> str:
     """A derivation or a countermodel in the typed format, with all else as comments."""
-    blocks, system = [outline.verdict, *outline.blocks], outline.question.system
+    blocks, system = [exposition.verdict, *exposition.blocks], question.system
     shown = next(block for block in reversed(blocks) if not isinstance(block, list))
     comments = (block_lines(block, WIDTH - 2) for block in blocks if block is not shown)
     lines = [f"# {line}" for comment in comments for line in comment]
@@ -122,6 +131,6 @@ def as_checkable_text(outline: Outline) -> str:
         return "\n".join([*lines, *_steps_lines(shown, WIDTH)]) + "\n"
     lines.append(f"system: {system.upper()}")
     worlds = (f"{shown.header[0]} {row[0]}: {row[1]}" for row in shown.rows)
-    for text in (f"not entailed: {outline.question.query}", *worlds):
+    for text in (f"not entailed: {question.query}", *worlds):
         lines += wrapped(text, as_formula=True)
     return "\n".join(lines) + "\n"

@@ -1,7 +1,7 @@
 """Keeping sentences, formulas and tables within the width of a text proof."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from amplia.logic.errors import printable
 from amplia.render.tables import display_width
@@ -9,16 +9,24 @@ from amplia.render.tables import display_width
 WIDTH = 100
 _WORD = re.compile(r'(?:"[^"]*"|\S)+')
 _CONNECTIVES = {"=>": 0, "<->": 1, "->": 2, "xor": 3, "|": 4, "&": 5}
+_NOT_SPACE = r"\S"
 _TIGHTEST = 6
 _INDENT, _GAP, _NARROWEST = "  ", "  ", 16
 
 
-def wrapped(text: str, width: int = WIDTH, as_formula: bool = False) -> list[str]:
-    """The text in lines. A formula breaks only where the typed format lets a line go on."""
+def wrapped(
+    text: str, width: int = WIDTH, as_formula: bool = False, whole: Iterable[str] = ()
+) -> list[str]:
+    """The text in lines. A formula breaks only where the typed format lets a line go on.
+
+    Other text breaks at spaces, but not within one of `whole` that is short.
+    """
     text = printable(text)
     if display_width(text) <= width:
         return [text]
-    pieces = _formula_pieces(text) if as_formula else [(0, word) for word in text.split()]
+    short = sorted((each for each in whole if len(each) <= width // 3), key=len, reverse=True)
+    words = re.findall(f"(?:{'|'.join([*map(re.escape, short), _NOT_SPACE])})+", text)
+    pieces = _formula_pieces(text) if as_formula else [(0, word) for word in words]
     lines: list[str] = []
     start = 0
     while start < len(pieces):

@@ -4,7 +4,6 @@ import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from types import SimpleNamespace
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from amplia.files.text import csv_text
@@ -88,7 +87,7 @@ class View(Generic[Shown]):
         return "".join(map(section_html, self._filled()))
 
     def latex(self, fragment: bool = False) -> str:
-        from amplia.render.proofs.blocks import Block, ProofTable
+        from amplia.render.proofs.blocks import Block, Exposition, ProofTable
         from amplia.render.proofs.latex import as_latex
 
         blocks: list[Block] = []
@@ -98,7 +97,7 @@ class View(Generic[Shown]):
                 blocks += [each.title], ProofTable(list(header), [list(row) for row in rows])
             else:
                 blocks += ([line] for line in (each if isinstance(each, list) else [each]))
-        return as_latex(SimpleNamespace(verdict=[], blocks=blocks), fragment=fragment)
+        return as_latex(Exposition([], blocks), fragment=fragment)
 
     def _filled(self) -> Iterator[Section]:
         return (s for s in self.sections() if (s.rows if isinstance(s, Grid) else s))

@@ -12,6 +12,7 @@ from amplia.logic.proofs.derivation.search import BackwardSearch
 from amplia.logic.proofs.derivation.writer import Writer
 from amplia.logic.proofs.evidence import Question
 from amplia.logic.systems.o import SystemO
+from amplia.logic.systems.p import SystemP
 
 # The work that the search may do, by the size of the formulas: most where a person might read on.
 _BUDGETS = ((120, 40_000), (400, 15_000))
@@ -20,7 +21,7 @@ _SAT_SLOWDOWN = 3
 
 
 def find(question: Question) -> Derivation | None:
-    system = "o" if question.system == "o" else "p"
+    system = SystemO.name if question.system == SystemO.name else SystemP.name
     if not question.reasoner.entails(question.query, system):
         return None
     return Derivation(min(_candidates(question, system), key=len))
@@ -31,7 +32,11 @@ def find_within(question: Question, rules: Collection[str]) -> Derivation | None
 
     The premises with the best bound in P may need rules that those of O do not, so both are tried.
     """
-    for system in ("o",) if set(rules) <= set(SYSTEM_RULES["o"]) else ("p", "o"):
+    for system in (
+        (SystemO.name,)
+        if set(rules) <= set(SYSTEM_RULES[SystemO.name])
+        else (SystemP.name, SystemO.name)
+    ):
         if question.reasoner.entails(question.query, system) and (
             found := _within(question, system, rules)
         ):
@@ -46,7 +51,9 @@ def _within(question: Question, system: str, rules: Collection[str]) -> ProofGra
         _candidates(question, system),
         Writer(question.base, system, premises, query),
     )
-    if system == "p" and writer.defaults:  # It needs no OR, so AND with the rules of O will do.
+    if (
+        system == SystemP.name and writer.defaults
+    ):  # It needs no OR, so AND with the rules of O will do.
         last = by_quasi_conjunction(writer, query.sides, writer.defaults)
         candidates.append(writer.proof.pruned(last, query))
     expanded = (Derivation(each).expanded_to(rules) for each in candidates)
@@ -63,14 +70,16 @@ def _candidates(question: Question, system: str) -> list[ProofGraph]:
     """What the search finds by all the system's rules, and the general construction."""
     query, premises = question.query, question.premises_in(system)
     writer = Writer(question.base, system, premises, query)
-    if system == "o":
+    if system == SystemO.name:
         null, _, chosen, _ = SystemO(question.reasoner).cover(query, premises)
         assert chosen is not None
         lines = ([writer.lines[index] for index in part] for part in (null, chosen))
         general = in_o(writer, query.sides, *lines)
     else:
         general = in_p(writer, query.sides, writer.defaults)
-    search = BackwardSearch(writer, SYSTEM_RULES[system], _budget(writer, query), system == "p")
+    search = BackwardSearch(
+        writer, SYSTEM_RULES[system], _budget(writer, query), system == SystemP.name
+    )
     lasts = dict.fromkeys([search.shortest(query.sides, general), general])
     return [writer.proof.pruned(last, query) for last in lasts]
 

@@ -13,11 +13,13 @@ from amplia.logic.errors import InputError, Place
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import Formula, conj, disj, iff, implies, neg, opposite
 from amplia.logic.proofs.derivation.graph import ProofGraph
+from amplia.logic.systems.o import SystemO
+from amplia.logic.systems.p import SystemP
 
 _IN_BOTH = ("SUP", "S", "LLE+", "RW+")
 SYSTEM_RULES = {
-    "o": (*O_RULES, *_IN_BOTH, "XOR+"),
-    "p": (*P_RULES, *_IN_BOTH, "VCM", "AND+", "OR+"),
+    SystemO.name: (*O_RULES, *_IN_BOTH, "XOR+"),
+    SystemP.name: (*P_RULES, *_IN_BOTH, "VCM", "AND+", "OR+"),
 }
 ALL_RULES = (*INPUTS, *_IN_BOTH, "XOR+", "AND+", "OR+")
 JOINING = ("AND", "OR", "XOR")

@@ -7,7 +7,7 @@ from amplia.logic.checker.kinds.derivation import INPUTS
 from amplia.logic.concurrency import cached
 from amplia.logic.proofs.derivation.derived import side_condition
 from amplia.logic.proofs.derivation.expansion import Expansion, is_plain
-from amplia.logic.proofs.derivation.graph import ProofGraph
+from amplia.logic.proofs.derivation.graph import PAPER_RULES, ProofGraph
 from amplia.logic.proofs.evidence import Question
 from amplia.logic.proofs.record import Json, Record
 
@@ -64,7 +64,7 @@ class Derivation:
 
 def kernel_rules(system: str, allowed: Collection[str] | None) -> tuple[str, ...]:
     """The paper's rules that an expansion may use. A derived rule brings in those of its system."""
-    usual = ProofGraph.system_rules[system]
+    usual = PAPER_RULES[system]
     if allowed is None:
         return usual
     has_derived = not set(allowed) <= set(INPUTS)

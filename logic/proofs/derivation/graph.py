@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from fractions import Fraction
-from typing import Any, ClassVar
+from typing import Any
 
 from amplia.logic.checker.kinds.derivation import O_RULES, P_RULES, Shapes
 from amplia.logic.checker.verdicts import licensed_bound
@@ -11,6 +11,10 @@ from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import Formula
 from amplia.logic.language.notation import number_json
 from amplia.logic.proofs.record import Json, Record
+from amplia.logic.systems.o import SystemO
+from amplia.logic.systems.p import SystemP
+
+PAPER_RULES = {SystemO.name: O_RULES, SystemP.name: P_RULES}
 
 
 class ProofGraph:
@@ -21,8 +25,6 @@ class ProofGraph:
     `premises`, the indices of those on which it rests; and `at_least`, a bound that was typed.
     Nothing is checked here.
     """
-
-    system_rules: ClassVar = {"o": O_RULES, "p": P_RULES}
 
     def __init__(self, base: Base, system: str) -> None:
         import networkx
@@ -92,7 +94,9 @@ class ProofGraph:
 
     def bound(self, number: int) -> Fraction | None:
         """The bound that the premises of a step license."""
-        return licensed_bound(self.base, self.steps[number]["premises"], self.system == "o")
+        return licensed_bound(
+            self.base, self.steps[number]["premises"], self.system == SystemO.name
+        )
 
     def pruned(self, last: int, query: Conditional) -> "ProofGraph":
         """Just what the last step needs, premises first, with no conclusion derived twice."""
@@ -138,5 +142,5 @@ class ProofGraph:
             if step["at_least"]:
                 entry["at_least"] = number_json(step["at_least"])
             steps.append(entry)
-        is_usual = set(rules) == set(self.system_rules[self.system])
+        is_usual = set(rules) == set(PAPER_RULES[self.system])
         return {"steps": steps} if is_usual else {"rules": list(rules), "steps": steps}

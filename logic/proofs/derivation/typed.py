@@ -31,6 +31,8 @@ from amplia.logic.proofs.derivation.graph import ProofGraph
 from amplia.logic.proofs.derivation.typed_premises import TypedPremises, by_its_numbers
 from amplia.logic.proofs.record import Json, Record, SolverRefuter
 from amplia.logic.remedies import Remedy
+from amplia.logic.systems.o import SystemO
+from amplia.logic.systems.p import SystemP
 from amplia.logic.typed_proof import TypedProof, TypedStep
 
 RuleNames = str | Iterable[str] | None
@@ -78,9 +80,11 @@ def check_typed(
     record = Record(VERDICT_FORMAT, base, proof.rejected)
     if proof.distribution:
         cases = [{"world": record.world(w), "probability": p} for w, p in proof.distribution]
-        return _confirmed(record, system or "o", {"kind": "distribution", "distribution": cases})
+        return _confirmed(
+            record, system or SystemO.name, {"kind": "distribution", "distribution": cases}
+        )
     ranks = [list(map(record.world, proof.worlds[rank])) for rank in sorted(proof.worlds)]
-    return _confirmed(record, system or "p", {"kind": "ranked-model", "ranks": ranks})
+    return _confirmed(record, system or SystemP.name, {"kind": "ranked-model", "ranks": ranks})
 
 
 def _confirmed(
@@ -128,12 +132,12 @@ class TypedDerivation:
         self._steps, self._premises = typed.steps, TypedPremises(typed, base)
         self.numbers = [step.number for step in typed.steps]
         named, self._allowed = _limits(typed, system, rules)
-        self._of_o = [rule for rule in self._allowed if rule in SYSTEM_RULES["o"]]
+        self._of_o = [rule for rule in self._allowed if rule in SYSTEM_RULES[SystemO.name]]
         used = {rule_name(step.rule) for step in typed.steps}.intersection(ALL_RULES)
         if len(self._allowed) == len(ALL_RULES) and used <= set(self._of_o):
             self._allowed = self._of_o
-        self._system = named or ("o" if self._allowed == self._of_o else "p")
-        self._in_o = self._resting_on_o() if self._system == "p" and not named else {}
+        self._system = named or (SystemO.name if self._allowed == self._of_o else SystemP.name)
+        self._in_o = self._resting_on_o() if self._system == SystemP.name and not named else {}
 
     def _resting_on_o(self) -> dict[int, TypedStep]:
         """By position, the steps for which O's rules suffice."""
@@ -151,7 +155,7 @@ class TypedDerivation:
         return _Elaboration(self._premises, self._system, self._allowed, self._steps, self._in_o)
 
     def _part_in_o(self) -> "_Elaboration":
-        return _Elaboration(self._premises, "o", self._of_o, list(self._in_o.values()))
+        return _Elaboration(self._premises, SystemO.name, self._of_o, list(self._in_o.values()))
 
     def claim(self) -> VerdictClaim:
         """What the checker confirms. A `WrongStep` names the first step that it refuses."""

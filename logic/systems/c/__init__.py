@@ -21,6 +21,7 @@ class CInference(WorldOrder):
         "penalties are set. It lies between P and W, and gives no bound."
     )
     order = "w"
+    models = "rooted"
     bolder = ("w",)
     orders_by_violations = True
 

@@ -26,6 +26,7 @@ _PACKAGES = {
 # In shares of the line: a character, and the gap between two columns.
 _CHARACTER, _GAP = 0.0115, 0.03
 _WIDEST_PLAIN_COLUMN, _MOST_ROWS_UNBROKEN = 24, 20
+_TIGHT = r"\small\setlength{\tabcolsep}{4pt}"
 # TeX reads a line at a time, into a buffer of fixed size.
 _LONGEST_SOURCE_LINE = 2_000
 
@@ -103,5 +104,8 @@ def _table(table: ProofTable, setter: Typesetter) -> str:
     ]
     printed = sum(1 + max(len(part_text(part)) for part in row) // 60 for row in rows)
     kind, place = ("tabular", "") if printed <= _MOST_ROWS_UNBROKEN else ("longtable", "[l]")
-    head = [rf"\begin{{{kind}}}{place}{{{columns}}}", lines[0] + r" \hline"]
-    return "\n".join([*head, *lines[1:], rf"\end{{{kind}}}"])
+    head = [lines[0] + r" \hline"] if any(table.header) else []
+    begin = rf"\begin{{{kind}}}{place}{{{columns}}}"
+    text = "\n".join([begin, *head, *lines[1:], rf"\end{{{kind}}}"])
+    is_tight = room < sum(shares) - _GAP
+    return f"{{{_TIGHT}%\n{text}}}" if is_tight else text

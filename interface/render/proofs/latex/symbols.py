@@ -10,7 +10,7 @@ from amplia.logic.language.base import Conditional, Statement
 from amplia.logic.language.comparisons import comparison_of
 from amplia.logic.language.formula import Formula
 from amplia.logic.language.notation import KB, Notation, fraction_text
-from amplia.render.proofs.blocks import Assumption, Part, has_inner_arrow
+from amplia.render.proofs.blocks import Assumption, Part, Phrase, has_inner_arrow
 from amplia.render.proofs.latex.fonts import script_of
 
 ARROWS = {
@@ -138,6 +138,8 @@ class Typesetter:
         return f"{antecedent} {arrow} {result}"
 
     def part(self, part: Part) -> str:
+        if isinstance(part, Phrase):
+            return "".join(map(self.part, part.parts))
         return self.text(part) if isinstance(part, str) else f"${self.math(part)}$"
 
 
