@@ -124,11 +124,15 @@ class KnowledgeBase(BaseCore):
         system: str = CASE_SYSTEM,
         *,
         maxent: bool = False,
+        sheet: str | None = None,
+        encoding: str | None = None,
         timeout: float | None = None,
     ) -> "CaseConclusions":
         """The same for each row of a CSV file or a DataFrame."""
         from amplia.api.verdicts.case_tables import TableBatch
+        from amplia.files.table import with_options
 
+        data = with_options(data, sheet, encoding)
         return cast("CaseConclusions", TableBatch(self, data, system, None, maxent).finish(timeout))
 
     def lint(self, *, timeout: float | None = None) -> "Findings":
@@ -190,11 +194,15 @@ class KnowledgeBase(BaseCore):
         percent: bool = False,
         tolerance: "Tolerance" = 0,
         coherent: bool = True,
+        sheet: str | None = None,
+        encoding: str | None = None,
         timeout: float | None = None,
     ) -> "RowBounds":
         """Each row of a table, with the coherent interval that its numbers give the query."""
         from amplia.api.probabilities.rows import RowBatch
+        from amplia.files.table import with_options
 
+        rows = with_options(rows, sheet, encoding)
         batch = RowBatch(self, self.query(query), rows, response, percent, tolerance, coherent)
         return batch.finish(timeout)
 
@@ -212,13 +220,16 @@ class KnowledgeBase(BaseCore):
         target: str,
         system: str = CASE_SYSTEM,
         *,
+        sheet: str | None = None,
+        encoding: str | None = None,
         timeout: float | None = None,
     ) -> "Predictions":
         """For each row the value of `target` that follows, as the table spells it, or None."""
         from amplia.api.data.classification import classify
+        from amplia.files.table import with_options
 
         with time_limit(timeout):
-            return classify(self, data, target, system)
+            return classify(self, with_options(data, sheet, encoding), target, system)
 
     def evaluate(
         self,

@@ -17,6 +17,7 @@ from amplia.cli.options import (
     QueryTexts,
     Timeout,
 )
+from amplia.cli.tables import Encoding, SheetName
 from amplia.cli.terminal import note
 from amplia.files.output import check_output
 from amplia.logic.errors import InputError
@@ -68,6 +69,8 @@ def bounds(
         bool, typer.Option("--percent", help="With --rows, the table has percentages.")
     ] = False,
     certificate: CertificateFile = None,
+    sheet: SheetName = None,
+    encoding: Encoding = None,
     timeout: Timeout = None,
 ) -> None:
     """Give the exact range of a query's probability.
@@ -97,9 +100,11 @@ def bounds(
                 "for those, write one row's numbers into the base"
             )
         from amplia.api.probabilities.rows import RowBatch
+        from amplia.files.table import TableFile
 
         is_coherent = coherent is not False
-        table = RowBatch(base.open, asked[0], rows, response, percent, tolerance, is_coherent)
+        file = TableFile(rows, sheet, encoding)
+        table = RowBatch(base.open, asked[0], file, response, percent, tolerance, is_coherent)
         run_batch(table, "Bounding", timeout, lambda found, _: _give_rows(found, formats))
         return
     if response is not None or percent:

@@ -8,6 +8,7 @@ from amplia.cli.batches import run_batch
 from amplia.cli.formats import Formats
 from amplia.cli.loading import BaseSource, grouped_options
 from amplia.cli.options import Factors, Maxent, Timeout
+from amplia.cli.tables import Encoding, SheetName
 from amplia.cli.terminal import alarm
 from amplia.logic.checker.table import CASE_SYSTEM, SYSTEMS, system_name
 from amplia.logic.errors import InputError
@@ -32,6 +33,8 @@ def conclude(
     ] = CASE_SYSTEM,
     maxent: Maxent = False,
     factors: Factors = False,
+    sheet: SheetName = None,
+    encoding: Encoding = None,
     timeout: Timeout = None,
 ) -> None:
     """List all that follows about a case, with the rules behind it, and what stays open.
@@ -48,8 +51,9 @@ def conclude(
     system, maxent = system_name(system), maxent or factors
     if cases is not None:
         from amplia.api.verdicts.case_tables import TableBatch
+        from amplia.files.table import TableFile
 
-        batch = TableBatch(base.open, cases, system, about, maxent)
+        batch = TableBatch(base.open, TableFile(cases, sheet, encoding), system, about, maxent)
         run_batch(batch, "Concluding", timeout, formats.give, factors)
         return
     with alarm(timeout):

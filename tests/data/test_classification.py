@@ -1,10 +1,14 @@
 """Rows as cases of a base, and predictions held to asking about each row by itself."""
 
 import itertools
+import json
 import random
 
+import numpy as np
 import pandas
 import pytest
+from cases import EXAMPLES
+from commands import run
 
 import amplia
 from amplia.api.data.cases import Cases
@@ -155,3 +159,49 @@ def test_a_number_in_a_row_says_more_than_its_cell():
     assert kb.classify({"age": [66, 30]}, "retired", "p") == [None, "no"]
     assert not kb.conclude_cases({"age": [66]})[0][0].guaranteed
     assert str(kb.classify({"age": [66]}, "retired").answer(0).query) == "age = 66 => retired"
+
+
+def test_an_empty_row_is_a_case_with_a_number():
+    text = "bird,penguin\nTrue,False\n,\nTrue,True\n"
+    done = run(
+        "conclude", EXAMPLES / "birds.kb", "--cases", "-", "--about", "fly", "--json", stdin=text
+    )
+    found = [(case["row"], case["value"]) for case in json.loads(done.stdout)["cases"]]
+    assert found == [(1, "yes"), (2, None), (3, "no")]
+
+
+def test_dates_and_units_in_cases(tmp_path):
+    kb = amplia.parse(
+        "date sold\nnumber size  # in mm\nnumber age\n"
+        "true => !taxed\nsold > 2020-12-31 & size >= 20 => taxed"
+    )
+    table = {
+        "sold": ["31/12/2020", "01/01/2021", "2021-01-01 08:00"],
+        "size": ["20 mm", "20mm", "19 mm"],
+    }
+    found = kb.classify(table, "taxed")
+    assert found == ["no", "yes", "no"] and "sold = 2021-01-01" in str(found.answer(1).query)
+    assert "taken to be in years" in kb.classify({"age": ["9 years"]}, "taxed").notes[0]
+    for cells, cause in [
+        ({"size": ["2 cm"]}, "size is in mm in the base"),
+        ({"sold": ["soon"]}, "not a date"),
+    ]:
+        with pytest.raises(amplia.InputError, match=cause):
+            kb.classify(cells, "taxed")
+    pandas.DataFrame(table).to_excel(tmp_path / "t.xlsx", sheet_name="Sales")
+    assert kb.classify(tmp_path / "t.xlsx", "taxed", sheet="sales") == found
+
+
+def test_estimates_are_calibrated_on_new_rows_and_lapse_when_a_rule_is_edited():
+    def sample(size, lot):
+        x, c = lot.integers(0, 100, size), lot.choice(list("uvw"), size)
+        chance = np.where(x < 40, 0.05, np.where(c == "u", 0.3, 0.85))
+        return {"x": x, "c": c, "k": np.where(lot.random(size) < chance, 'a "b"; c', "1,5 + 2")}
+
+    lot = np.random.default_rng(0)
+    text, new = str(amplia.learn(sample(2000, lot), "k")), sample(4000, lot)
+    found = amplia.parse(text).classify(new, "k")
+    rights = pandas.Series(map(found.is_right, range(4000))).groupby(found.probabilities).mean()
+    assert len(rights) > 1 and rights.index.tolist() == pytest.approx(rights.tolist(), abs=0.035)
+    edited = amplia.parse(text.replace("x >= 40", "x >= 70")).classify(new, "k")
+    assert set(edited.probabilities) == {None} and "were changed" in edited.notes[0]

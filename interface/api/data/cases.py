@@ -1,5 +1,6 @@
 """A table's rows as cases of a base: what each row says in the base's own atoms."""
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from fractions import Fraction
 
-from amplia.files.cells import is_missing, name_key, ratio, truth, word_key
+from amplia.files.cells import as_name, is_missing, name_key, ratio, truth, unit_key, word_key
 from amplia.files.sheet import Progress
 from amplia.files.table import Column, Table, TableSource, read_table
 from amplia.logic.errors import InputError
@@ -16,17 +17,12 @@ from amplia.logic.language.base import Base
 from amplia.logic.language.comparisons import comparison_of
 from amplia.logic.language.formula import Formula, atom, conj, neg
 from amplia.logic.language.notation import KB
+from amplia.probability.learning.columns import BLANK
 
 UNKNOWN = -1
-BLANK = "?"
-"""If an attribute has this value, a missing cell stands for it."""
+UNIT_COMMENT = "in "
+"""With a unit after it, the comment on the declaration of a number: `number length  # in mm`."""
 _MOST_LISTED = 8
-
-
-def as_name(cell: str) -> str:
-    """A heading or a cell as a name that a base can hold: one line, and no double quotes."""
-    visible = "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in cell)
-    return " ".join(visible.replace('"', "'").split())
 
 
 def subjects_of(base: Base) -> dict[str, Attribute | None]:
@@ -111,7 +107,7 @@ class Cases:
     """Columns are matched to attributes and plain atoms by name, whatever the case or spacing.
 
     A missing cell says nothing, and nor does a value that the attribute lacks. The columns
-    of `without` are not read.
+    of `without` are not read, and nor is the `counter`, which has the weights.
     """
 
     def __init__(
@@ -120,8 +116,9 @@ class Cases:
         data: TableSource,
         without: Sequence[str] = (),
         progress: Progress | None = None,
+        counter: Column | None = None,
     ) -> None:
-        subjects = subjects_of(base)
+        self._base, subjects = base, subjects_of(base)
         self.table: Table = read_table(data, list(subjects), progress)
         self.notes = list(self.table.notes)
         """What was left out or not understood. Results should carry these."""
@@ -132,7 +129,7 @@ class Cases:
             for name, column in self.columns.items()
             if name not in without
         ]
-        matched = set(self.columns.values())
+        matched = {*self.columns.values(), counter}
         self.ignored = [c.heading for c in self.table.columns if c.heading and c not in matched]
         """The headings that name nothing in the base."""
         if not self.columns and subjects.keys() - set(without):
@@ -157,7 +154,7 @@ class Cases:
         if attribute is None:
             return Field(name, None, column, _truths(name, column))
         if isinstance(attribute, Numeric):
-            numbers = _numbers(attribute, column)
+            numbers = self._numbers(attribute, column)
             cuts = [(at, relation == ">") for at, relation in attribute.cuts]
             states = [UNKNOWN if x is None else bisect_right(cuts, (x, False)) for x in numbers]
             return Field(name, attribute, column, states, numbers)
@@ -166,6 +163,23 @@ class Cases:
         if unseen := [code for code in unseen if not is_missing(column.values[code])]:
             self.notes.append(_unseen_note(attribute, column, unseen))
         return Field(name, attribute, column, states)
+
+    def _numbers(self, attribute: Numeric, column: Column) -> Sequence[Fraction | None]:
+        if attribute.is_date:
+            column.require_days()
+            return column.days
+        (column := column.measured).require_numbers()
+        if column.unit:
+            name = KB.spell(attribute.name)
+            remark = next(s.comment for s in self._base.statements if s.declares is attribute)
+            if not re.fullmatch(rf"{UNIT_COMMENT}\S+", remark):
+                self.notes.append(
+                    f"the base's numbers for {name} were taken to be in {column.unit}"
+                )
+            elif unit_key(remark.removeprefix(UNIT_COMMENT)) != unit_key(column.unit):
+                message = f"{name} is {remark} in the base, and in {column.unit} here; convert it"
+                raise self.table.error(message, None, column.index)
+        return column.fractions
 
 
 def subject_named(base: Base, name: str) -> str:
@@ -218,11 +232,6 @@ def _truths(name: str, column: Column) -> list[int]:
             )
         states.append(UNKNOWN if value is None else int(value))
     return states
-
-
-def _numbers(attribute: Numeric, column: Column) -> Sequence[Fraction | None]:
-    column.require_numbers()
-    return column.fractions
 
 
 def _unseen_note(attribute: Categorical, column: Column, codes: list[int]) -> str:

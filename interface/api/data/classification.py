@@ -16,6 +16,7 @@ import numpy as np
 
 from amplia.api.core import BaseCore
 from amplia.api.data.cases import UNKNOWN, Cases, subject_named, value_states
+from amplia.api.data.estimates import RuleCounts, learnt_target
 from amplia.api.data.observed import observe, rows_true_in, states_of
 from amplia.api.result import view_of
 from amplia.api.verdicts.answer import Answer
@@ -25,6 +26,7 @@ from amplia.files.sheet import Progress
 from amplia.files.table import TableSource
 from amplia.grammar.queries import Query
 from amplia.logic.checker.table import CASE_SYSTEM, system_name
+from amplia.logic.concurrency import cached
 from amplia.logic.deadline import check_time
 from amplia.logic.errors import InputError
 from amplia.logic.language.attributes import Categorical, Numeric
@@ -80,6 +82,43 @@ class Predictions(list[str | None]):
         """The number of rows without a value, by cause."""
         causes = {"nothing": UNKNOWN, "impossible": _IMPOSSIBLE, "clash": _CLASH}
         return {cause: self._found.count(state) for cause, state in causes.items()}
+
+    @property
+    def probabilities(self) -> list[float | None]:
+        """For each row, an estimate of the probability that its prediction is right.
+
+        It comes from the rows that the deciding rule was learnt from, and is None in other bases.
+
+        >>> import amplia
+        >>> kb = amplia.learn({"x": "ab" * 48, "k": "uv" * 48}, "k")
+        >>> [round(each, 2) for each in kb.classify({"x": "a"}, "k").probabilities]
+        [0.96]
+        """
+        return self._probabilities
+
+    @cached
+    def _probabilities(self) -> list[float | None]:
+        if (counts := RuleCounts.of(self._kb.base, self.target)) is None:
+            return [None] * len(self)
+        found = np.array(self._found, int)
+        estimates = counts.probabilities(self.cases)[np.arange(len(self)), found.clip(0)]
+        return [
+            p if state >= 0 else None
+            for p, state in zip(estimates.tolist(), self._found, strict=True)
+        ]
+
+    @property
+    def has_stale_counts(self) -> bool:
+        """Whether the base was learnt for this target, and its rules were changed afterwards."""
+        base = self._kb.base
+        return learnt_target(base) == self.target and RuleCounts.of(base, self.target) is None
+
+    def states(self) -> tuple[list[int | None], list[int]]:
+        """For each row, the index of the value that it states and of the one that follows.
+
+        The first is None for a missing cell. Both are below 0 where no value of the base fits.
+        """
+        return self._stated, self._found
 
     def case_of(self, row: int) -> Formula:
         """A case that has the same conclusions, rules and bounds as the row and all its group."""

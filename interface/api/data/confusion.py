@@ -57,8 +57,8 @@ def predicted_subject(base: Base, name: str | None) -> str | None:
     """The target that is named, or else that for which the base was learnt or evidently written."""
     if name is not None:
         return subject_named(base, str(name))
-    if (declaration := learnt_target(base)) and declaration.declares:
-        return declaration.declares.name
+    if learnt := learnt_target(base):
+        return learnt
     rules = [s.conditional for s in base.as_defaults.statements if not s.strict]
     subjects = subjects_in(*(rule.consequent for rule in rules))
     is_theory = len(subjects) == 1 and any(rule.antecedent is TRUE for rule in rules)
@@ -75,7 +75,7 @@ def confusion(
     """The confusion in the judging part of these weights; None if no row states a value."""
     predictions = classify(kb, cases.table, target)
     values = list(getattr(kb.base.attributes.get(target), "values", ("no", "yes")))
-    states, found = predictions._stated, predictions._found
+    states, found = predictions.states()
     is_stated, size = np.array([state is not None for state in states]), len(values) + 1
     stated = np.array([UNKNOWN if state is None else state for state in states])
     counts = np.zeros((size, size), np.int64)

@@ -46,9 +46,12 @@ def seal(statements: Iterable[Statement]) -> str:
     return f"{_SEAL} {zlib.crc32(rules.encode()):08x}"
 
 
-def learnt_target(base: Base) -> Statement | None:
-    """The declaration of the attribute that the base was learnt to predict, if it says so."""
-    return next((s for s in base.statements if s.declares and s.comment.startswith(_SEAL)), None)
+def learnt_target(base: Base) -> str | None:
+    """The attribute that the base was learnt to predict, if it says so."""
+    sealed = (
+        s.declares.name for s in base.statements if s.declares and s.comment.startswith(_SEAL)
+    )
+    return next(sealed, None)
 
 
 class RuleCounts:
@@ -67,12 +70,13 @@ class RuleCounts:
     @classmethod
     def of(cls, base: Base, target: str) -> "RuleCounts | None":
         """The counts of a base that was learnt for this target, if its rules are unchanged."""
-        declared = learnt_target(base)
-        attribute = declared and declared.declares
-        if declared is None or not isinstance(attribute, Categorical) or attribute.name != target:
+        if learnt_target(base) != target or not isinstance(
+            attribute := base.attributes[target], Categorical
+        ):
             return None
-        found = cls(base.statements, attribute.values)
-        return found if declared.comment == seal(base.statements) and found.counts.any() else None
+        found, expected = cls(base.statements, attribute.values), seal(base.statements)
+        is_sealed = any(statement.comment == expected for statement in base.statements)
+        return found if is_sealed and found.counts.any() else None
 
     def deciding(self, cases: Cases) -> Array:
         """For each row, the last statement that is known to apply, which is the most specific."""

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from amplia.api.core import BaseCore
-from amplia.api.data.cases import Cases, listed, subjects_of
+from amplia.api.data.cases import Cases, Names, listed, subjects_of
 from amplia.api.data.confusion import Confusion, confusion, predicted_subject
 from amplia.api.data.observed import observe
 from amplia.api.probabilities.maxent import maxent_estimate
@@ -139,18 +139,17 @@ class Trial:
         widened = Base(kb.base.statements, (*kb.base.declared, *atoms_of(sides)))
         table = read_table(data, list(subjects_of(widened))).filled()
         table.require_rows()
-        self.cases = cases = Cases(widened.covering(*sides), table)
-        used = set(cases.columns.values())
-        counter = weight_column(table, weight, (c for c in table.columns if c not in used))
+        names = Names(subjects_of(widened))
+        counter = weight_column(
+            table, weight, (c for c in table.columns if not names.find(c.heading))
+        )
+        self.cases = cases = Cases(widened.covering(*sides), table, counter=counter)
         self.weights = row_weights(table, counter, whole=True)
         self.observed = observe(cases)
         aside = held_out(self.weights, holdout, seed)
         self.fitting = Tally(self.weights - aside)
         self.judging = Tally(aside) if holdout else self.fitting
-        unread = [name for name in cases.ignored if not counter or name != counter.heading]
-        self.notes = cases.notes[: -1 if cases.ignored else None]
-        if unread:
-            self.notes.append(f"columns that the base does not mention: {listed(unread)}")
+        self.notes = list(cases.notes)
         self._rules = [s for s in kb.base.statements if not s.declares]
         mentioned = subjects_in(*(side for rule in self._rules for side in rule.conditional.sides))
         if absent := [name for name in mentioned if name not in cases.columns]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from amplia.api.data.cases import listed
+from amplia.api.data.cases import UNIT_COMMENT, listed
 from amplia.files.cells import name_key
 from amplia.files.table import Column, Table
 from amplia.files.weights import row_weights, weight_column
@@ -17,9 +17,6 @@ from amplia.probability.learning.features import Feature, Scale
 from amplia.probability.learning.observations import held_out
 from amplia.probability.learning.repeats import copies, distinct_rows
 from amplia.probability.scoring.validation import Array
-
-UNIT_COMMENT = "in "
-"""Starts the comment on the declaration of a number whose cells had a unit."""
 
 # However often rows are copied, so many count as evidence: a small table may list all cases.
 _FEWEST_DISCOUNTED = 200

@@ -25,6 +25,8 @@ from amplia.render.views.conclusions import (
 )
 from amplia.render.views.maxent import MAXENT_HEADER, estimate_cell, estimate_notes
 
+_ESTIMATE = "estimate: how probably the value is right, by the rows that its rule was learnt from."
+_STALE = "the rules were changed after they were learnt, so their counts give no estimates"
 _STATUSES = {"impossible": "impossible case", "clash": "arrows clash", "nothing": "nothing follows"}
 
 
@@ -80,6 +82,10 @@ def _rules(row: CaseRow) -> object:
     return rules_text(row.answer) if row.verdict == "entailed" and row.answer else row.premises
 
 
+def _estimate_text(estimate: float) -> str:
+    return ">0.999" if estimate > 0.999 else f"{estimate:.3f}"
+
+
 class DecisionsView(TableView[Decisions, tuple[Decision, CaseRow]]):
     def columns(self) -> list[TableColumn[tuple[Decision, CaseRow]]]:
         predictions = self.result.predictions
@@ -90,10 +96,16 @@ class DecisionsView(TableView[Decisions, tuple[Decision, CaseRow]]):
             TableColumn("maxent_ignored", lambda r: r[0].estimate and r[0].estimate.ignored, None),
             TableColumn(None, lambda r: r[0].estimate, MAXENT_HEADER, estimate_cell),
         ]
+        probability: list[TableColumn[tuple[Decision, CaseRow]]] = [
+            TableColumn(
+                "estimate", lambda r: predictions.probabilities[r[0].row - 1], text=_estimate_text
+            )
+        ]
         return [
             TableColumn("row", lambda row: row[0].row),
             TableColumn("value", lambda row: row[0].value, predictions.target),
             *map(_of_outcome, verdict_columns(lambda row: notes)),
+            *probability * any(predictions.probabilities),
             TableColumn(None, lambda row: _status(row[1]), "status"),
             *estimates * self.result.has_estimates,
             TableColumn(None, lambda row: _rules(row[1]), "rules"),
@@ -111,6 +123,7 @@ class DecisionsView(TableView[Decisions, tuple[Decision, CaseRow]]):
         yield self.grid()
         yield [
             *[agreement] * bool(stated),
+            *[_ESTIMATE] * any(predictions.probabilities),
             *map(sentence, predictions.notes),
             *dict.fromkeys(sentence(forcing_note(zero)) for zero in zeros),
             *estimate_notes(each.estimate for each in decisions),
@@ -140,4 +153,5 @@ class PredictionNotes(View[Predictions]):
             "refuted": f"in {rows['refuted']} the base's numbers refute the value of {target} that "
             f"{title_of(found.system)} infers, so it is withheld",
         }
-        return [*found.cases.notes, *(note for cause, note in notes.items() if counts[cause])]
+        undecided = (note for cause, note in notes.items() if counts[cause])
+        return [*found.cases.notes, *undecided, *[_STALE] * found.has_stale_counts]
