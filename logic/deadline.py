@@ -1,13 +1,18 @@
 """A time limit that long computations poll."""
 
 import math
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from queue import Empty, SimpleQueue
+from typing import TypeVar
 
 from amplia.logic.errors import InputError, OutOfTime
 
+T = TypeVar("T")
+_POLL_SECONDS = 0.02
 _deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
 
 
@@ -33,3 +38,32 @@ def check_time() -> None:
     """Raise `OutOfTime` if the limit has passed."""
     if _deadline.get() < time.monotonic():
         raise OutOfTime
+
+
+def awaited(work: Callable[[threading.Event], T], may_outlive: bool = True) -> T:
+    """The result of a long call into a library, which runs in a thread of its own.
+
+    The caller stays open to the time limit and to Ctrl-C. If it leaves, the work's event is set.
+    Unless the thread `may_outlive` the program, Python waits for it before it exits.
+    """
+    outcomes, abandoned = SimpleQueue[list[T] | Exception](), threading.Event()
+
+    def run() -> None:
+        try:
+            outcomes.put([work(abandoned)])
+        except Exception as error:
+            outcomes.put(error)
+
+    try:
+        threading.Thread(target=run, daemon=may_outlive).start()
+        while True:
+            check_time()
+            try:
+                outcome = outcomes.get(timeout=_POLL_SECONDS)
+            except Empty:
+                continue
+            if isinstance(outcome, Exception):
+                raise outcome
+            return outcome[0]
+    finally:
+        abandoned.set()

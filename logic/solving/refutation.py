@@ -8,39 +8,16 @@ See Audemard and Simon, "Predicting learnt clauses quality in modern SAT solvers
 
 import threading
 from collections.abc import Iterable
-from queue import Empty, SimpleQueue
 
-from amplia.logic.deadline import check_time
+from amplia.logic.deadline import awaited
 from amplia.logic.solving.sat import Model, slices, solver_needed
 
-_POLL_SECONDS = 0.02
 Lemmas = list[list[int]]
 
 
 def refutation(clauses: Iterable[list[int]], variables: int) -> Lemmas | Model:
     """Lemmas that refute the clauses, or else a model of them."""
-    outcomes: SimpleQueue[Lemmas | Model | Exception] = SimpleQueue()
-    abandoned = threading.Event()
-
-    def work() -> None:
-        try:
-            outcomes.put(_solve(clauses, variables, abandoned))
-        except Exception as error:
-            outcomes.put(error)
-
-    try:
-        threading.Thread(target=work, daemon=True).start()
-        while True:
-            check_time()
-            try:
-                outcome = outcomes.get(timeout=_POLL_SECONDS)
-            except Empty:
-                continue
-            if isinstance(outcome, Exception):
-                raise outcome
-            return outcome
-    finally:
-        abandoned.set()
+    return awaited(lambda abandoned: _solve(clauses, variables, abandoned))
 
 
 def _solve(

@@ -6,16 +6,30 @@ of the inverse and its application to linear programming" (Management Science 3,
 """
 
 import heapq
+import math
+import subprocess
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from flint import fmpq, fmpq_mat, fmpz
 
-from amplia.logic.deadline import check_time
+from amplia.logic.deadline import check_time, seconds_left
+from amplia.logic.errors import OutOfTime
 
 _SIDE = -1
 """The key of an equation's right-hand side."""
 _LEAST_DENSE_SIZE, _DENSITY = 8, 0.1
+_LONGEST_WAIT = 10**6
+"""In seconds. The system call takes no more."""
+_QUICK_WORK = 4 * 10**9
+"""The size cubed, times the bits of an entry, that FLINT solves in about half a second."""
+_SOLVING = """
+import contextlib, flint
+*rows, sides = ([flint.fmpq(word) for word in line.split()] for line in sys.stdin)
+with contextlib.suppress(ZeroDivisionError):
+    print(*flint.fmpq_mat(rows).solve(flint.fmpq_mat(len(sides), 1, sides)).entries())
+"""
 
 _Equation = dict[int, Any]
 
@@ -90,6 +104,34 @@ def _solve_dense(equations: list[_Equation]) -> dict[int, Any]:
     if not size:
         return {}
     check_time()
-    matrix = fmpq_mat(size, size, [equation.get(j, 0) for equation in equations for j in unknowns])
-    solution = matrix.solve(fmpq_mat(size, 1, [equation[_SIDE] for equation in equations]))
+    entries = [equation.get(j, 0) for equation in equations for j in unknowns]
+    sides = [equation[_SIDE] for equation in equations]
+    bits = max(fmpq(entry).height_bits() for entry in entries[:: size + 1] + entries[:size])
+    if size**3 * bits > _QUICK_WORK and seconds_left() < math.inf:
+        return dict(zip(unknowns, _solve_apart(entries, sides), strict=True))
+    solution = fmpq_mat(size, size, entries).solve(fmpq_mat(size, 1, sides))
     return dict(zip(unknowns, solution.entries(), strict=True))
+
+
+def _solve_apart(entries: list[Any], sides: list[Any]) -> list[Any]:
+    """FLINT holds the interpreter until it is done, so only a process of its own can be stopped."""
+    rows = []
+    for start in range(0, len(entries), len(sides)):
+        check_time()
+        rows.append(" ".join(map(str, map(fmpq, entries[start : start + len(sides)]))))
+    text = "\n".join([*rows, " ".join(map(str, map(fmpq, sides)))])
+    command = [sys.executable, "-c", f"import sys; sys.path[:] = {sys.path!r}\n{_SOLVING}"]
+    try:
+        done = subprocess.run(
+            command,
+            input=text,
+            capture_output=True,
+            text=True,
+            timeout=min(seconds_left(), _LONGEST_WAIT),
+            check=True,
+        )
+    except subprocess.TimeoutExpired:
+        raise OutOfTime from None
+    if not done.stdout:
+        raise ZeroDivisionError
+    return list(map(fmpq, done.stdout.split()))

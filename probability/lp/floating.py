@@ -6,14 +6,13 @@ Computation 10, 2018).
 
 import threading
 from collections.abc import Collection
-from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
 import highspy
 import numpy as np
 from numpy.typing import NDArray
 
-from amplia.logic.deadline import check_time, seconds_left
+from amplia.logic.deadline import awaited, check_time, seconds_left
 from amplia.logic.errors import OutOfTime
 from amplia.probability.lp.program import Basis
 
@@ -23,7 +22,6 @@ Checkpoint = highspy.HighsBasis
 
 # Python sees the time limit and Ctrl-C only between calls, so a call may do only this much work.
 _ENTRIES_PER_CALL = 5 * 10**7
-_POLL_SECONDS = 0.02
 _MOST_PIVOTS_PER_ROW = 100
 _DUAL_SIMPLEX, _PRIMAL_SIMPLEX = 1, 4
 _SOLVED = highspy.HighsModelStatus.kOptimal, highspy.HighsModelStatus.kObjectiveBound
@@ -116,7 +114,7 @@ class FloatingProgram:
             self._runs_long = highs.getModelStatus() == highspy.HighsModelStatus.kIterationLimit
         if self._runs_long:
             highs.setOptionValue("simplex_iteration_limit", most)
-            self._run_in_thread()
+            awaited(self._run, may_outlive=False)
         if highs.getModelStatus() == highspy.HighsModelStatus.kTimeLimit:
             raise OutOfTime
         if highs.getModelStatus() not in _SOLVED:
@@ -127,26 +125,18 @@ class FloatingProgram:
         self.values, self.costs = np.array(solution.col_value), np.array(solution.col_dual)
         return True
 
-    def _run_in_thread(self) -> None:
-        """A long run, which this thread can stop. Many short runs would lose their edge weights."""
-        highs, abandoned = self._highs, threading.Event()
+    def _run(self, abandoned: threading.Event) -> None:
+        """A long run, in a thread. Many short runs would lose their edge weights."""
 
         def poll(event: Any) -> None:
             event.interrupt(abandoned.is_set())
 
-        highs.cbSimplexInterrupt.subscribe(poll)
+        self._highs.cbSimplexInterrupt.subscribe(poll)
         # Helpers that HiGHS starts could deadlock on Windows when their thread ends.
-        highs.setOptionValue("threads", 1)
-        pool = ThreadPoolExecutor(1)
-        try:
-            running = pool.submit(highs.run)
-            while not wait([running], _POLL_SECONDS).done:
-                check_time()
-        finally:
-            abandoned.set()
-            pool.shutdown(wait=False)  # An abandoned program is never used again.
-        highs.cbSimplexInterrupt.unsubscribe(poll)
-        highs.setOptionValue("threads", 0)
+        self._highs.setOptionValue("threads", 1)
+        self._highs.run()
+        self._highs.cbSimplexInterrupt.unsubscribe(poll)
+        self._highs.setOptionValue("threads", 0)
 
     def basis(self) -> Basis:
         """Where HiGHS stands; the slacks alone, if it has no basis."""

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, SuperLU, gmres, splu
 
-from amplia.logic.deadline import check_time
+from amplia.logic.deadline import awaited, check_time
 from amplia.probability.maxent.family import GibbsDistribution
 from amplia.probability.maxent.model import Model
 from amplia.probability.maxent.tables import Floats, finite, reduced, spread
@@ -32,6 +32,7 @@ _SPARSE_ENTRIES, _NARROW_CELLS = 4_000_000, 2**14
 _DENSE_CONSTRAINTS, _DENSE_WORK = 1000, 300_000_000
 _MOST_WRITTEN_OUT = 3000
 """Constraints for which J is still written out, if GMRES stalls."""
+_QUICK_ENTRIES = 100_000
 _BATCH_CELLS = 2**22
 _KRYLOV_STEPS, _LEAST_LOCAL_RIDGE = 200, 1e-8
 
@@ -154,7 +155,8 @@ def sparse_solver(distribution: GibbsDistribution) -> Solver:
 
 def _factorised(matrix: sparse.sparray) -> SuperLU:
     try:
-        return splu(matrix.tocsc())
+        factorise = partial(splu, matrix.tocsc())
+        return factorise() if matrix.nnz < _QUICK_ENTRIES else awaited(lambda _: factorise())
     except RuntimeError as error:
         raise np.linalg.LinAlgError from error
 

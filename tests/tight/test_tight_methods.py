@@ -14,10 +14,11 @@ from comparisons import BRANCHING, certified_ends, compare_with_plain_program
 from plain_program import EXTREMES, NumberedCase, PlantedCase, maximum
 
 import amplia
+from amplia.logic import deadline
 from amplia.logic.deadline import time_limit
 from amplia.logic.language.formula import TruthTable
 from amplia.probability.checker import elimination
-from amplia.probability.lp import floating
+from amplia.probability.lp import equations, floating
 from amplia.probability.lp.equations import solve_exactly
 from amplia.probability.lp.program import Basis, LinearProgram
 from amplia.probability.lp.refinement import refined
@@ -135,6 +136,20 @@ def test_refinement_reaches_the_optimum_whatever_the_sizes_of_the_entries():
         assert vertex.objective == maximum(gains, [[-entry for entry in rows[0]], *rows])
 
 
+def test_a_large_dense_system_is_solved_in_a_process_that_a_time_limit_ends(monkeypatch):
+    monkeypatch.setattr(equations, "_QUICK_WORK", 0)
+    chance = random.Random(0)
+    rows = [{j: chance.randint(1, 99) for j in range(12)} for _ in range(12)]
+    expected = solve_exactly(rows, range(12))
+    with time_limit(600):
+        assert solve_exactly(rows, range(12)) == expected
+        with pytest.raises(ZeroDivisionError):
+            solve_exactly([*rows[1:], rows[1]], range(12))
+    monkeypatch.setattr(equations, "_SOLVING", "import time; time.sleep(600)")
+    with pytest.raises(amplia.OutOfTime), time_limit(0.1):
+        solve_exactly(rows, range(12))
+
+
 @pytest.mark.parametrize("density", [0.03, 0.1, 0.9])
 def test_equations_are_solved_exactly_or_found_singular(density):
     chance, size = random.Random(0), 40
@@ -246,7 +261,7 @@ def test_a_long_run_of_highs_can_be_stopped(stop, monkeypatch):
         if next(polls, stop):
             raise stop
 
-    monkeypatch.setattr(floating, "check_time", check_time)
+    monkeypatch.setattr(deadline, "check_time", check_time)
     monkeypatch.setattr(floating, "_ENTRIES_PER_CALL", 0)
     with pytest.raises(stop):
         program.solve()
