@@ -13,6 +13,7 @@ class Remedy(Enum):
     DESCRIBE_CASE = "use conclude --given"
     NAME_BASE = "name one with --kb or kb="
     SUPPLY_ROWS = "supply a table with bounds --rows, or kb.bounds_by_row"
+    WIDEN = "widen them with bounds --tolerance"
     WRITE_CERTIFICATE = "write one to check with prove --format json"
 
     def __str__(self) -> str:

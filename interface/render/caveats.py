@@ -147,12 +147,16 @@ def clash_text(clash: ArrowClash) -> str:
 
 def forcing_note(zero: "ForcedZero") -> str:
     """That an antecedent has probability 0, and why."""
+    from amplia.probability.tight.rounding import sum_remarks
+
     antecedent, statements = brief(zero.antecedent), zero.statements
     if not statements:
         return f"the antecedent {antecedent} is a contradiction"
     labels = _labels([statement.label for statement in statements])
     cause = f"premises {labels} force" if len(statements) > 1 else f"premise {labels} forces"
     note = f"{cause} {antecedent} to probability 0"
+    if remarks := sum_remarks(statements):
+        return "; ".join([note, *remarks])
     if sum(s.lower == s.upper and s.lower not in (0, 1) for s in statements) > 1:
         note += "; if their numbers were rounded, widen them with bounds --tolerance"
     return note

@@ -1,7 +1,7 @@
 """Numbers that were rounded: finding those that cannot add up to 1, and widening point values."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
@@ -11,9 +11,12 @@ import numpy as np
 from amplia.logic.deadline import check_time
 from amplia.logic.language.base import Base, Statement
 from amplia.logic.language.formula import Formula
+from amplia.logic.language.notation import value_text
+from amplia.logic.remedies import Remedy
 from amplia.probability.checker.states import Scope
 from amplia.probability.variables import Variables
 
+_MOST_REMARKS = 3
 _MOST_CELLS = 2**16
 _MOST_ROUNDING = Fraction(1, 20)
 
@@ -53,6 +56,23 @@ def wrong_sums(base: Base, premises: Iterable[int], variables: Variables) -> Ite
             total, movable = (least, sum(map(bool, lowers))) if least > 1 else (most, len(row))
             tolerance = _rounding(abs(total - 1) / movable) if lowers == uppers else None
             yield WrongSum(list(indices), total, tolerance)
+
+
+def sum_remarks(statements: Sequence[Statement]) -> list[str]:
+    """If rounding may be why these premises clash: the sums that miss 1, and what mends them."""
+    base, remarks, tolerances = Base(tuple(statements)), [], []
+    for premises, total, tolerance in wrong_sums(base, range(len(statements)), Variables(base)):
+        if tolerance:
+            labels, given = ", ".join(base.labels(premises)), value_text(total)
+            cases = "exclude each other" if total > 1 else "cover all cases"
+            remarks.append(
+                f"the consequents of {labels} {cases}, but their numbers add up to {given}"
+            )
+            tolerances.append(tolerance)
+    if not remarks:
+        return []
+    advice = f"if they were rounded, {Remedy.WIDEN} {value_text(max(tolerances))}"
+    return [*remarks[:_MOST_REMARKS], advice]
 
 
 def _rounding(error: Fraction) -> Fraction | None:

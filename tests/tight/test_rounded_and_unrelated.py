@@ -105,3 +105,12 @@ def test_unrelated_rates_share_a_few_worlds():
     kb = amplia.parse("\n".join(f"P(x{i}) = {i + 1}/301" for i in range(300)))
     assert certified_ends(kb, "x0 => x1") == (0, 1)
     assert len(kb.bounds("x0 => x1").distribution("upper")) < 20
+
+
+def test_a_wrong_sum_is_named_with_a_tolerance_that_mends_it():
+    thirds = amplia.parse(HUES + row("a", 0.333, 0.333, 0.333))
+    said = "3, 4, 5 cover all cases, but their numbers add up to 0.999"
+    assert said in thirds.bounds("P(a)").notes[0] and said in str(thirds.lint())
+    with pytest.raises(amplia.Unsatisfiable, match=f"{said}\\n.*--tolerance 0.0005$"):
+        thirds.add("P(a) = 0.5").bounds("P(a)")
+    assert thirds.add("P(a) = 0.5").bounds("P(a)", tolerance=0.0005).lower == Fraction("0.4995")

@@ -7,6 +7,7 @@ from typing import Any
 from amplia.grammar.printers import statement_text
 from amplia.logic.errors import Unsatisfiable
 from amplia.logic.language.base import Base
+from amplia.probability.tight.rounding import sum_remarks
 from amplia.probability.tight.search.program import Program
 
 
@@ -28,7 +29,7 @@ def unsatisfiable(
     statements = [base.statements[index] for index in conflict]
     width = max((len(statement.label) for statement in statements), default=0) + 1
     lines = (f"  {f'{each.label}:':{width}}  {statement_text(each)}" for each in statements)
-    message = "\n".join([f"{cause}:", *lines])
+    message = "\n".join([f"{cause}:", *lines, *sum_remarks(statements)])
     return Unsatisfiable(message, base.labels(conflict), partial(certify, base, conflict))
 
 

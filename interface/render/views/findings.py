@@ -54,17 +54,27 @@ class FindingView(View[Finding]):
             case "conflict":
                 verb = "rules" if len(finding.causes) == 1 else "conflict, and so rule"
                 verb = "conflict as defaults, and so rule" if finding.arrow_clash else verb
-                return f"{causes} {verb} out {condition or 'every case: the base is inconsistent'}"
+                text = f"{causes} {verb} out {condition or 'every case: the base is inconsistent'}"
+                return _with_sums(text, finding)
             case "unsatisfiable":
-                return f"no distribution meets the numbers of {causes}"
+                return _with_sums(f"no distribution meets the numbers of {causes}", finding)
             case "zero":
-                return f"the numbers of {causes} force {condition} to probability 0"
+                text = f"the numbers of {causes} force {condition} to probability 0"
+                return _with_sums(text, finding)
         text, default = f"{own} follows from {causes or 'logic alone'}", rule.as_default or rule
         if causes and not rule.strict and finding.bound is not None and default.lower is not None:
             text += f", with a guaranteed bound of {number_text(finding.bound)}"
             if finding.bound > default.lower:
                 text += f" where it asks for {number_text(default.lower)}"
         return text
+
+
+def _with_sums(text: str, finding: "Finding") -> str:
+    if not any(s.lower == s.upper and s.lower not in (None, 1) for s in finding.causes):
+        return text
+    from amplia.probability.tight.rounding import sum_remarks
+
+    return "; ".join([text, *sum_remarks(finding.causes)])
 
 
 def _misspelling(slip: Misspelling) -> str:
