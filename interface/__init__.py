@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from amplia.api.verdicts.answers import Answers
     from amplia.api.verdicts.report import Report
     from amplia.grammar.queries import Query
+    from amplia.logic.deadline import time_limit
     from amplia.logic.errors import (
         AmpliaError,
         AmpliaWarning,
@@ -57,6 +58,7 @@ __all__ = [
     "postulate",
     "postulate_table",
     "statement",
+    "time_limit",
     "typeset",
 ]
 
@@ -74,6 +76,7 @@ _HOMES = {
     "api.bases.loading": ("load", "load_queries", "parse", "parse_queries"),
     "grammar.queries": ("Query",),
     "logic.language.base": ("Statement",),
+    "logic.deadline": ("time_limit",),
     "logic.errors": (
         "AmpliaError",
         "AmpliaWarning",

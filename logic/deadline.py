@@ -18,7 +18,13 @@ _deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
 
 @contextmanager
 def time_limit(seconds: float | None) -> Iterator[None]:
-    """Make the reasoning inside the block raise `OutOfTime` after `seconds`; None sets no limit."""
+    """Make the reasoning inside the block raise `OutOfTime` after `seconds`; None sets no limit.
+
+    >>> import amplia
+    >>> with amplia.time_limit(60):
+    ...     amplia.parse("bird => fly").consistent
+    True
+    """
     if seconds is not None and not seconds > 0:
         raise InputError(f"the time limit must be a positive number of seconds, not {seconds}")
     end = math.inf if seconds is None else time.monotonic() + seconds

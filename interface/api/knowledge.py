@@ -46,11 +46,23 @@ class KnowledgeBase(BaseCore):
         super().__init__(building.reading_of(statements))
 
     def add(self, *statements: object) -> "KnowledgeBase":
-        """A new base with these statements too, as text, `Statement`s or sympy Booleans."""
+        """A new base with these statements too, as text, `Statement`s or sympy Booleans.
+
+        >>> import amplia
+        >>> kb = amplia.parse("bird => fly").add("fly => light")
+        >>> kb.ask("bird => light", "z").entailed
+        True
+        """
         return KnowledgeBase(building.added(self.reading, statements))
 
     def without(self, *labels: str | int | Statement) -> "KnowledgeBase":
-        """A new base without the statements of these labels. The others keep theirs."""
+        """A new base without the statements of these labels. The others keep theirs.
+
+        >>> import amplia
+        >>> kb = amplia.load("examples/birds.kb")
+        >>> kb.without("grounded").ask("penguin => fly", "z").entailed
+        True
+        """
         return KnowledgeBase(building.without(self.reading, labels))
 
     @property
@@ -81,6 +93,11 @@ class KnowledgeBase(BaseCore):
 
         The bound and the proof are computed when they are read. With a `timeout` in seconds, the
         bound is computed at once, and `OutOfTime` is raised if that takes longer.
+
+        >>> import amplia
+        >>> kb = amplia.load("examples/birds.kb")
+        >>> kb.ask("bird => fly & wings", "p").bound
+        Fraction(17, 20)
         """
         query, system = self.query(query), system_name(system)
         with time_limit(timeout):
@@ -99,6 +116,11 @@ class KnowledgeBase(BaseCore):
         """Ask each query in each system, with bounds, and on request intervals and estimates.
 
         If `timeout` seconds pass or Ctrl-C is pressed, the verdicts not yet found are "unknown".
+
+        >>> import amplia
+        >>> kb = amplia.load("examples/birds.kb")
+        >>> [answer.verdict for answer in kb.ask_all(["penguin => wings"], "z,w")]
+        ['not-entailed', 'entailed']
         """
         extras = [name for name, is_wanted in [("tight", tight), ("maxent", maxent)] if is_wanted]
         return AnswerBatch(self, queries, system_names(systems), extras).run(timeout)
@@ -112,7 +134,13 @@ class KnowledgeBase(BaseCore):
         maxent: bool = False,
         timeout: float | None = None,
     ) -> "Conclusions":
-        """Each literal or value that follows about a case, with its rules, and what stays open."""
+        """Each literal or value that follows about a case, with its rules, and what stays open.
+
+        >>> import amplia
+        >>> kb = amplia.load("examples/birds.kb")
+        >>> [each.conclusion for each in kb.conclude("penguin")]
+        ['bird', 'wings', '!fly']
+        """
         from amplia.api.verdicts.conclusions import conclude
 
         with time_limit(timeout):
@@ -128,7 +156,13 @@ class KnowledgeBase(BaseCore):
         encoding: str | None = None,
         timeout: float | None = None,
     ) -> "CaseConclusions":
-        """The same for each row of a CSV file or a DataFrame."""
+        """The same for each row of a CSV file or a DataFrame.
+
+        >>> import amplia
+        >>> kb = amplia.load("examples/birds.kb")
+        >>> [len(found) for found in kb.conclude_cases({"penguin": ["yes", "no"]})]
+        [3, 0]
+        """
         from amplia.api.verdicts.case_tables import TableBatch
         from amplia.files.table import with_options
 
@@ -136,14 +170,25 @@ class KnowledgeBase(BaseCore):
         return cast("CaseConclusions", TableBatch(self, data, system, None, maxent).finish(timeout))
 
     def lint(self, *, timeout: float | None = None) -> "Findings":
-        """Rules that are repeated, redundant, inapplicable or in conflict, and likely slips."""
+        """Rules that are repeated, redundant, inapplicable or in conflict, and likely slips.
+
+        >>> import amplia
+        >>> amplia.KnowledgeBase(["bird => fly", "bird => fly"]).lint()[0].kind
+        'repeated'
+        """
         from amplia.api.bases.findings import lint
 
         with time_limit(timeout):
             return lint(self)
 
     def rank(self, worlds: bool = False, *, timeout: float | None = None) -> "Ranks":
-        """The z-partition as `amplia rank` shows it; with `worlds`, each world's rank too."""
+        """The z-partition as `amplia rank` shows it; with `worlds`, each world's rank too.
+
+        >>> import amplia
+        >>> kb = amplia.load("examples/birds.kb")
+        >>> kb.rank().levels
+        [['flight', 'wings'], ['kind', 'grounded']]
+        """
         from amplia.api.bases.ranks import Ranks
 
         with time_limit(timeout):
@@ -157,7 +202,13 @@ class KnowledgeBase(BaseCore):
         title: str = "Report",
         timeout: float | None = None,
     ) -> str:
-        """One self-contained HTML page with the answers, their reasons, numbers and proofs."""
+        """One self-contained HTML page with the answers, their reasons, numbers and proofs.
+
+        >>> import amplia
+        >>> kb = amplia.load("examples/birds.kb")
+        >>> kb.report(["bird => fly"], "p")[:15]
+        '<!DOCTYPE html>'
+        """
         from amplia.api.verdicts.report import Report
 
         report = Report(self, queries, systems, title, patient=timeout is not None)
@@ -177,6 +228,11 @@ class KnowledgeBase(BaseCore):
         """The exact range of the query's probability over all distributions that meet the base.
 
         With `coherent`, the range of its coherent extensions. `tolerance` widens point values.
+
+        >>> import amplia
+        >>> kb = amplia.load("examples/birds.kb")
+        >>> kb.bounds("bird => !penguin").lower
+        Fraction(881, 980)
         """
         from amplia.api.probabilities.coherent import bounds_of
 
@@ -198,7 +254,13 @@ class KnowledgeBase(BaseCore):
         encoding: str | None = None,
         timeout: float | None = None,
     ) -> "RowBounds":
-        """Each row of a table, with the coherent interval that its numbers give the query."""
+        """Each row of a table, with the coherent interval that its numbers give the query.
+
+        >>> import amplia
+        >>> kb = amplia.KnowledgeBase(["p => q [$major]", "true => p [$minor]"])
+        >>> kb.bounds_by_row("true => q", {"major": [0.9], "minor": [0.8]})[0]["lower"]
+        Fraction(18, 25)
+        """
         from amplia.api.probabilities.rows import RowBatch
         from amplia.files.table import with_options
 
@@ -207,7 +269,13 @@ class KnowledgeBase(BaseCore):
         return batch.finish(timeout)
 
     def preserves(self, query: str | Query, *, timeout: float | None = None) -> "Preservation":
-        """Whether the query is always at least as probable as the least probable default."""
+        """Whether the query is always at least as probable as the least probable default.
+
+        >>> import amplia
+        >>> kb = amplia.load("examples/birds.kb")
+        >>> kb.preserves("bird => fly | swim").holds, kb.preserves("bird => fly & wings").holds
+        (True, False)
+        """
         from amplia.api.proofs.preservation import Preservation
 
         query = self.query(query)
@@ -224,7 +292,13 @@ class KnowledgeBase(BaseCore):
         encoding: str | None = None,
         timeout: float | None = None,
     ) -> "Predictions":
-        """For each row the value of `target` that follows, as the table spells it, or None."""
+        """For each row the value of `target` that follows, as the table spells it, or None.
+
+        >>> import amplia
+        >>> kb = amplia.load("examples/birds.kb")
+        >>> list(kb.classify({"bird": [1, 1], "penguin": [0, 1]}, "fly"))
+        ['yes', 'no']
+        """
         from amplia.api.data.classification import classify
         from amplia.files.table import with_options
 
@@ -248,7 +322,13 @@ class KnowledgeBase(BaseCore):
         encoding: str | None = None,
         timeout: float | None = None,
     ) -> "Evaluation":
-        """Hold each rule against a table, and each system's bounds for given or sampled queries."""
+        """Hold each rule against a table, and each system's bounds for given or sampled queries.
+
+        >>> import amplia
+        >>> kb = amplia.parse("bird => fly >= 0.9")
+        >>> len(kb.evaluate({"bird": [1, 1, 0], "fly": [1, 0, 0]}).rules)
+        1
+        """
         from amplia.api.data.evaluation import evaluate
         from amplia.files.table import with_options
 
@@ -279,7 +359,13 @@ class KnowledgeBase(BaseCore):
         encoding: str | None = None,
         timeout: float | None = None,
     ) -> "TableCalibration":
-        """Fit Z's correction to a table, and judge it on held-out rows."""
+        """Fit Z's correction to a table, and judge it on held-out rows.
+
+        >>> import amplia
+        >>> kb = amplia.learn("examples/loans.csv")
+        >>> bool(kb.calibrate("examples/loans.csv", sample=200).records())
+        True
+        """
         from amplia.api.data.recalibration import calibrate
         from amplia.files.table import with_options
 
@@ -291,6 +377,10 @@ class KnowledgeBase(BaseCore):
         """An estimate, not a bound: the query's probability where the entropy is greatest.
 
         It is None if the antecedent has probability 0.
+
+        >>> import amplia
+        >>> amplia.parse("bird => fly [0.9]").maxent("bird & red => fly")
+        0.9
         """
         query = self.query(query)
         self.require_numbers()
@@ -298,7 +388,12 @@ class KnowledgeBase(BaseCore):
             return maxent_value(self, query)
 
     def maxent_factors(self, *, timeout: float | None = None) -> MaxentFactors:
-        """Each premise's factor in the distribution of maximum entropy."""
+        """Each premise's factor in the distribution of maximum entropy.
+
+        >>> import amplia
+        >>> round(amplia.parse("bird => fly [0.9]").maxent_factors().records()[0]["factor"])
+        9
+        """
         self.require_numbers()
         with time_limit(timeout):
             return maxent_factors(self)
@@ -322,11 +417,21 @@ class KnowledgeBase(BaseCore):
         }
 
     def closure(self, system: str = QUERY_SYSTEM, *, timeout: float | None = None) -> Answers:
-        """Everything that a system infers between conjunctions of literals that share no atom."""
+        """Everything that a system infers between conjunctions of literals that share no atom.
+
+        >>> import amplia
+        >>> [str(answer.query) for answer in amplia.parse("bird => fly").closure("z")]
+        ['bird => fly', '!fly => !bird']
+        """
         return Answers(ClosureBatch(self, [system_name(system)]).finish(timeout))
 
     def convert(self, to: str = "kb") -> str:
-        """The base as text in the syntax kb, cl, klm or tweety, if that keeps its meaning."""
+        """The base as text in the syntax kb, cl, klm or tweety, if that keeps its meaning.
+
+        >>> import amplia
+        >>> print(amplia.parse("bird => fly").convert("klm").strip())
+        bird ~> fly
+        """
         return converting.convert(self, to)
 
     @property

@@ -29,9 +29,6 @@ Systems = Annotated[
 Output = Annotated[
     str | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not to stdout.")
 ]
-AnswersCsv = Annotated[
-    str | None, typer.Option("--csv", metavar="FILE", help="Also write CSV here; - for stdout.")
-]
 Maxent = Annotated[bool, typer.Option("--maxent", help="Add the estimate by maximum entropy.")]
 Factors = Annotated[
     bool, typer.Option("--factors", help="Add that estimate, and show each premise's factor in it.")

@@ -1,5 +1,8 @@
 """Weighted MaxSAT on an incremental solver, by relaxing cores (the OLL algorithm).
 
+OLL is from Morgado, Dodaro and Marques-Silva, "Core-guided MaxSAT with soft cardinality
+constraints" (2014).
+
 Every model makes one literal of a core true. So the core's least weight is certain, and is charged
 again only for each further true literal, which a totalizer counts. This leaves each model's cost as
 it was; a model that avoids all remaining weights is therefore optimal.

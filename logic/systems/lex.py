@@ -1,5 +1,7 @@
 """Lehmann's lexicographic closure: fewer falsified premises win, highest rank first.
 
+Its source is "Another perspective on default reasoning" (1995).
+
 The method is lexicographic MaxSAT. Each rank's optimum is fixed before the next lower one is
 minimised, so the models that remain are exactly the antecedent's best worlds. The order is total:
 the query follows when none of them falsifies it.

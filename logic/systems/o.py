@@ -1,5 +1,7 @@
 """System O.
 
+It is Hawthorne and Makinson's, with the rules as Thorn and Schurz give them.
+
 Outside the worlds that O shows null, a query follows when some premises are verified in disjoint
 parts of where it is verified, and between them are falsified wherever it is falsified.
 

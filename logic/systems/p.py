@@ -1,5 +1,8 @@
 """System P: preferential entailment, which is also Adams's p-entailment.
 
+Its source is Kraus, Lehmann and Magidor, "Nonmonotonic reasoning, preferential models and
+cumulative logics" (1990).
+
 The method is Adams's test by quasi-conjunction. A query follows when some premises between them are
 falsified wherever it is, and each of them can be verified outside its antecedent only by falsifying
 another. A premise that the rest tolerate there belongs to no such set, and is eliminated. So what

@@ -1,5 +1,7 @@
 """System W: a world wins where its falsified premises are a proper subset, highest rank first.
 
+It is Komo and Beierle's ("Nonmonotonic reasoning from conditional knowledge bases with system W").
+
 The method is counterexample-guided search for a minimal model. From a world that falsifies the
 query, it descends to a world that nothing beats. If that can falsify the query too, the answer is
 no. Otherwise a blocking clause rules out all worlds that it beats, and all that the same small

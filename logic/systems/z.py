@@ -1,5 +1,7 @@
 """System Z, or rational closure: what holds in the most normal worlds of the antecedent.
 
+It is Pearl's ("System Z", 1990).
+
 A world has rank at most k when it falsifies no premise of rank k or above. So the first k at which
 those premises admit the antecedent is its rank, and the solver's models are its most normal worlds.
 """

@@ -10,6 +10,7 @@ import os
 import re
 import subprocess
 import sys
+from inspect import isfunction
 from pathlib import Path
 
 import pytest
@@ -23,7 +24,10 @@ MODULES_WITH_EXAMPLES = [
     ".".join([package, *path.relative_to(ROOT / folder).with_suffix("").parts]).removesuffix(
         ".__init__"
     )
-    for folder, package in [("interface", "amplia"), ("probability", "amplia.probability")]
+    for folder, package in [
+        ("interface", "amplia"),
+        *((n, f"amplia.{n}") for n in ("logic", "grammar", "probability")),
+    ]
     for path in sorted((ROOT / folder).rglob("*.py"))
     if ">>>" in path.read_text(encoding="utf-8")
 ]
@@ -65,7 +69,7 @@ def test_the_examples_on_a_page(page, workplace):
 
 
 @pytest.mark.parametrize("name", MODULES_WITH_EXAMPLES)
-def test_the_examples_in_docstrings(name):
+def test_the_examples_in_docstrings(name, workplace):
     failed, tried = doctest.testmod(importlib.import_module(name))
     assert tried and not failed
 
@@ -75,3 +79,11 @@ def test_the_manual_states_every_limit():
     for name in filter(str.isupper, dir(limits)):
         value = getattr(limits, name)
         assert (f"{value >> 20} MiB" if name.endswith("BYTES") else f"{value:,}") in manual
+
+
+def test_each_public_function_and_method_has_an_example():
+    public = (getattr(amplia, name) for name in amplia.__all__)
+    methods = (vars(each).items() for each in (amplia.KnowledgeBase, amplia.Answer))
+    named = {name: member for members in methods for name, member in members if name[0] != "_"}
+    functions = [*public, *(f for name, f in named.items() if name not in ("beside", "settled"))]
+    assert [f.__name__ for f in functions if isfunction(f) and ">>>" not in f.__doc__] == []

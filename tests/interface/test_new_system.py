@@ -73,7 +73,9 @@ def output(tmp_path_factory):
 
 def test_every_command_that_takes_a_system_is_run():
     def takes_a_system(name):
-        return re.search(r"^ +system: ", (ROOT / "interface" / "cli" / f"{name}.py").read_text(), re.M)
+        return re.search(
+            r"^ +system: ", (ROOT / "interface" / "cli" / f"{name}.py").read_text(), re.M
+        )
 
     names = {name for group in COMMANDS.values() for name in group if takes_a_system(name)}
     assert names == {words[0] for words in RUNS.values()}
@@ -84,7 +86,10 @@ def test_it_concludes_only_what_it_infers(output):
     (conclusion,) = json.loads(output["conclude"])["conclusions"]
     assert (conclusion["conclusion"], conclusion["bound"]) == ("bird", None)
     assert "Certain concludes nothing more" in output["conclude a bird"]
-    assert [row["value"] for row in json.loads(output["conclude a table"])["cases"]] == ["yes", None]
+    assert [row["value"] for row in json.loads(output["conclude a table"])["cases"]] == [
+        "yes",
+        None,
+    ]
     inferred = {each["query"] for each in json.loads(output["closure"])}
     assert "penguin => bird" in inferred and "bird => fly" not in inferred
 
@@ -98,5 +103,6 @@ def test_its_reasons_are_true(output):
 
 
 def test_what_it_has_no_means_for_is_not_claimed(output):
-    assert "Not certified" in output["prove"]
-    assert all(output[name].startswith("refused:") for name in ("check", "rule", "evaluate"))
+    assert "Not certified" in output["prove"] and "Rules against 2 rows" in output["evaluate"]
+    for name in ("check", "rule"):
+        assert output[name].startswith("refused:"), output[name]

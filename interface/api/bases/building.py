@@ -35,6 +35,10 @@ def statement(
     Each side is a formula, as text or as a sympy Boolean. Its probability lies from `lower` to
     `upper`; a float counts as the decimal that it prints as. The base that takes the statement
     checks its attributes, and gives it a label if it has none.
+
+    >>> import amplia
+    >>> amplia.KnowledgeBase([amplia.statement("bird", "fly", 0.9)]).ask("bird => fly").bound
+    Fraction(9, 10)
     """
     sides = _formula(antecedent, "<antecedent>"), _formula(consequent, "<consequent>")
     name = "" if label is None else checked_name(label, "a label")

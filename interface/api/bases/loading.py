@@ -30,13 +30,22 @@ def parse(
     `syntax` is kb, cl, klm or tweety, where the content cannot tell it. `block` chooses among the
     blocks of an InfOCF file. With the `name` of the file that held it, the text is read as `load`
     would read that file.
+
+    >>> import amplia
+    >>> amplia.parse("bird => fly >= 0.9").summary
+    '.kb syntax, 1 default, 0 strict statements'
     """
     is_named_kb = _is_named_kb(name) if name else None
     return _opened(read_base(Source.of(text, name or "<text>"), block, syntax, is_named_kb))
 
 
 def load(path: PathLike, *, block: str | None = None, syntax: str | None = None) -> KnowledgeBase:
-    """Read a base from a file, or from standard input for `-`. The options are those of `parse`."""
+    """Read a base from a file, or from standard input for `-`. The options are those of `parse`.
+
+    >>> import amplia
+    >>> amplia.load("examples/birds.kb").atoms
+    ('bird', 'fly', 'wings', 'penguin')
+    """
     name = source_name(path)
     source = Source.of(read_text(path), name)
     # A stream has no name that its author could have chosen.
@@ -48,10 +57,20 @@ def load(path: PathLike, *, block: str | None = None, syntax: str | None = None)
 
 
 def parse_queries(text: str) -> list[Query]:
-    """Read queries from text: one a line, or an InfOCF list."""
+    """Read queries from text: one a line, or an InfOCF list.
+
+    >>> import amplia
+    >>> [str(query) for query in amplia.parse_queries("bird => fly")]
+    ['bird => fly']
+    """
     return read_queries(Source.of(text, "<text>"))
 
 
 def load_queries(path: PathLike) -> list[Query]:
-    """Read queries from a file, or from standard input for `-`."""
+    """Read queries from a file, or from standard input for `-`.
+
+    >>> import amplia
+    >>> len(amplia.load_queries("examples/birds.queries"))
+    7
+    """
     return read_queries(Source.of(read_text(path), source_name(path)))

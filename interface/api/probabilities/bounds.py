@@ -79,7 +79,13 @@ class Bounds(TableResult):
         return found, [forced_by(self.base, query.antecedent, found, program.premises)]
 
     def certificate(self, *, timeout: float | None = None) -> dict[str, Any]:
-        """The evidence as a self-contained, JSON-ready dict. It has passed `amplia.check`."""
+        """The evidence as a self-contained, JSON-ready dict. It has passed `amplia.check`.
+
+        >>> import amplia
+        >>> kb = amplia.load("examples/birds.kb")
+        >>> amplia.check(kb.bounds("bird => !penguin").certificate(), kb).lower
+        Fraction(881, 980)
+        """
         from amplia.probability.tight import certificate
 
         base, query = self.base, self.query.conditional
@@ -90,7 +96,14 @@ class Bounds(TableResult):
             return certificate.impossibility_certificate(base, query, self._found, feasible)
 
     def symbolic(self, *, timeout: float | None = None) -> "SymbolicBounds":
-        """Each end as a sympy formula in the premises' probabilities, with its conditions."""
+        """Each end as a sympy formula in the premises' probabilities, with its conditions.
+
+        >>> import amplia
+        >>> kb = amplia.load("examples/cut.kb")
+        >>> formulas = kb.bounds("a => c").symbolic()
+        >>> float(formulas.lower.formula.subs(formulas.values)) == float(kb.bounds("a => c").lower)
+        True
+        """
         from amplia.api.probabilities.symbolic import SymbolicBounds
 
         self._interval("formula")
@@ -101,13 +114,23 @@ class Bounds(TableResult):
         """Whether the probability is at least `bound` in every distribution, in some, or in none.
 
         An impossible antecedent guarantees every bound, as its conditionals count as certain.
+
+        >>> import amplia
+        >>> kb = amplia.load("examples/birds.kb")
+        >>> kb.bounds("bird & red => fly").status(kb.ask("bird & red => fly", "z").bound)
+        'possible'
         """
         if self.lower is None or self.upper is None or bound <= self.lower:
             return "guaranteed"
         return "possible" if bound <= self.upper else "impossible"
 
     def distribution(self, end: End) -> list[tuple[World, Fraction]]:
-        """Worlds and their probabilities, the greatest first, that attain this end."""
+        """Worlds and their probabilities, the greatest first, that attain this end.
+
+        >>> import amplia
+        >>> amplia.parse("P(rain) = 1").bounds("true => rain").distribution("lower")
+        [(frozenset({'rain'}), Fraction(1, 1))]
+        """
         if end not in ENDS:
             raise InputError(f"there is no end '{end}'; choose lower or upper")
         return distribution_of(self._interval("distribution").maxima[end])

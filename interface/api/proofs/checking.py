@@ -33,6 +33,11 @@ def check(
     proof must be about that base, and with `query` about that query. `system` is the system that
     it must be in, `rules` limits the rules of a typed derivation, and `source` names the text in
     messages.
+
+    >>> import amplia
+    >>> kb = amplia.load("examples/birds.kb")
+    >>> print(amplia.check(kb.ask("bird => fly").certificate(), kb))
+    bird => fly follows in system P, with the bound 9/10 (0.9)
     """
     if kb is not None and not isinstance(kb, KnowledgeBase):
         raise InputError("kb must be a knowledge base, such as amplia.load gives")

@@ -1,5 +1,7 @@
 """Skeptical c-inference: what every ranking by summed penalties accepts, if it accepts the base.
 
+The rankings are Kern-Isberner's c-representations. docs/systems.md has the source.
+
 It lies between P and W, which settle most queries. `search` decides the rest.
 """
 
