@@ -36,7 +36,7 @@ FAINT = """() => {
     }).map(each => each.outerHTML.slice(0, 100)).slice(0, 5);
 }"""
 # Words that a line's end divides, and any ! that it parts from its name.
-BROKEN_WORDS = """() => [...document.querySelectorAll('#results :is(th, td, dt, dd, p, label)')]
+BROKEN_WORDS = """() => [...document.querySelectorAll('main :is(th, td, dt, dd, p, label)')]
     .filter(each => each.checkVisibility() && !each.querySelector('p, select'))
     .flatMap(each => {
         const walker = document.createTreeWalker(each, NodeFilter.SHOW_TEXT), letters = [];

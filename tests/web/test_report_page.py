@@ -2,7 +2,7 @@
 
 import pytest
 from cases import EXAMPLES
-from driving import CUT_OFF, FAINT, assert_agreement
+from driving import BROKEN_WORDS, CUT_OFF, FAINT, assert_agreement
 
 import amplia
 
@@ -55,6 +55,17 @@ def test_nothing_is_cut_off_or_faint(name, reports, show):
         page.emulate_media(color_scheme=scheme)
         assert page.evaluate(CUT_OFF) == []
         assert page.evaluate(FAINT) == []
+
+
+@pytest.mark.parametrize("length", [24, 80])
+def test_long_names_do_not_widen_the_page_of_a_phone(length, show):
+    a, b, c = (letter * length for letter in "awm")
+    kb = amplia.parse(f"{a}: {a} => !{b} >= 0.9\n{c}: {a} & {c} => {b} >= 0.987654321987654321")
+    page = show(kb.report([f"{a} => !{c}", f"{a} & {c} => !{b}"], "p,w"))
+    page.evaluate(UNFOLD)
+    page.set_viewport_size({"width": 375, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    assert length == 80 or page.evaluate(BROKEN_WORDS) == []
 
 
 def test_print_has_the_folded_proofs_and_light_colours(reports, show):

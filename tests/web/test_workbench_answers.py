@@ -104,7 +104,11 @@ def test_an_open_reason_stays_while_it_holds(bench):
     bench.field("In full").check()
     expect(bench.page.locator("#explain")).to_have_attribute("data-state", "current")
     expect(bench.detail.locator(".proof")).to_contain_text("bird => fly follows in system P")
-    assert [each["expand"] for each in bench.requests("explain")] == [True]
+    # An interval that comes late changes what the bound is worth, and so the proof's words.
+    bench.cell("bird => fly", "P").evaluate("cell => cell.parentElement.dataset.worth = 'possible'")
+    bench.cell("bird => fly", "P").click()
+    expect(bench.page.locator("#explain")).to_have_attribute("data-state", "current")
+    assert [each["worth"] for each in bench.requests("explain")] == ["guaranteed", "possible"]
 
 
 def test_slow_work_lets_the_rest_pass_and_can_be_stopped(bench, new_page, server):

@@ -11,8 +11,8 @@ from amplia.render.proofs.trees import roots
 from amplia.render.tables import escape
 
 _NAME = re.compile(r'((?:![!(]*)?(?:"[^"]*"|(?:[\w.-]|[^\x00-\x7f])+))')
-_LONGEST_WHOLE_NAME = 16
-"""A longer name may be broken over lines where a narrow page has no room for it."""
+_LONGEST_WHOLE_NAME, _LONGEST_WHOLE_NUMBER = 24, 12
+"""A longer one may be broken over lines where a narrow page has no room for it."""
 
 
 def isolated(text: str) -> str:
@@ -26,7 +26,7 @@ def _name(negated: str) -> str:
     name = negated.lstrip("!(")
     signs = negated.removesuffix(name)
     html = signs + (escape(name) if name.isascii() else f"<bdi>{escape(name)}</bdi>")
-    if len(name) > _LONGEST_WHOLE_NAME:
+    if len(name) > (_LONGEST_WHOLE_NUMBER if name[0].isdigit() else _LONGEST_WHOLE_NAME):
         return f'<span class="long">{html}</span>'
     return f'<span class="whole">{html}</span>' if signs else html
 

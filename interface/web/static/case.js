@@ -101,7 +101,8 @@ function showTies(literals) {
   const buttons = literals.map((literal) =>
     button(make("code", {}, literal), null, { value: literal, ariaLabel: `Why not ${literal}` }),
   );
-  byId("ties").replaceChildren(...(buttons.length ? ["See why a tie leaves open", ...buttons] : []));
+  const lead = buttons.length ? ["See why a tie leaves open"] : [];
+  byId("ties").replaceChildren(...lead, ...buttons);
 }
 
 function showSelection() {

@@ -73,8 +73,8 @@ export function hideDetail() {
 
 /**
  * Show the answer that is open in a view, or nothing for null. `question` says which answer it is,
- * and `inputs` has the rest of its request. `title`, `badge` and `overview` are HTML. An answer that
- * `isUnknown` has no reason yet, and `isSought` if the search for it goes on.
+ * and `inputs` has the rest of its request. `title`, `badge` and `overview` are HTML. An answer
+ * that `isUnknown` has no reason yet, and `isSought` if the search for it goes on.
  */
 export function showDetailOf(view, next) {
   if (view !== state.tab) return;

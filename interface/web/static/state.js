@@ -41,7 +41,8 @@ export async function restore(served) {
   Object.assign(draft, { served, time: found?.time ?? draft.time });
   Object.assign(state, found?.work);
   tried(() => sessionStorage.setItem(TAB_KEY, id));
-  return { from: found ? (found === own ? "this tab" : "another tab") : null, left: own !== found && own };
+  if (found && found === own) return { from: "this tab" };
+  return { from: found ? "another tab" : null, left: own };
 }
 
 /** The drafts of other tabs, open or closed, and the work that was set aside. */
@@ -82,7 +83,7 @@ export function revise(changes) {
 export const edit = (part, changes) =>
   revise({ ...changes, own: [...new Set([...state.own, part])] });
 
-/** Store work in the list of earlier work. Give it as the list has it, or null if it has no room. */
+/** Store work as earlier work. Give its entry, or null if there is no room. */
 export function setAside(work) {
   const aside = { time: Date.now(), served: null, work };
   const asideId = newId();

@@ -39,7 +39,12 @@ export function textOf(work, part) {
 }
 
 export function fileNameOf({ name = "my.kb" }, part) {
-  const endings = { queries: ".queries", case: "-case.txt", derivation: ".proof", all: "-work.json" };
+  const endings = {
+    queries: ".queries",
+    case: "-case.txt",
+    derivation: ".proof",
+    all: "-work.json",
+  };
   return part === "base" ? name : name.replace(/\.[^.]*$/, "") + endings[part];
 }
 
