@@ -1,9 +1,10 @@
 """What a message tells its reader to do, where that depends on how they use amplia."""
 
 from collections.abc import Mapping
-from enum import Enum
+from enum import Enum, unique
 
 
+@unique
 class Remedy(Enum):
     """Its text names the options of the command line and of Python, unless it was reworded."""
 
@@ -14,6 +15,7 @@ class Remedy(Enum):
     NAME_BASE = "name one with --kb or kb="
     SUPPLY_ROWS = "supply a table with bounds --rows, or kb.bounds_by_row"
     WIDEN = "widen them with bounds --tolerance"
+    WIDEN_BY = "widen them with bounds --tolerance {}"
     WRITE_CERTIFICATE = "write one to check with prove --format json"
 
     def __str__(self) -> str:

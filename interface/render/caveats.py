@@ -10,6 +10,7 @@ from amplia.logic.language.base import Statement
 from amplia.logic.language.formula import TRUE
 from amplia.logic.language.notation import KB, brief, probability_text, value_text
 from amplia.logic.reasoner import system_class
+from amplia.logic.remedies import Remedy
 from amplia.probability.refutation import ArrowClash
 from amplia.render.naming import named, title_of
 from amplia.render.tables import sentence
@@ -158,7 +159,7 @@ def forcing_note(zero: "ForcedZero") -> str:
     if remarks := sum_remarks(statements):
         return "; ".join([note, *remarks])
     if sum(s.lower == s.upper and s.lower not in (0, 1) for s in statements) > 1:
-        note += "; if their numbers were rounded, widen them with bounds --tolerance"
+        note += f"; if their numbers were rounded, {Remedy.WIDEN}"
     return note
 
 

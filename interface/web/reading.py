@@ -19,7 +19,8 @@ PAGE_REMEDIES = {
     Remedy.DESCRIBE_CASE: "use the view “Case”",
     Remedy.NAME_BASE: "tick “Premises must be in the base”",
     Remedy.SUPPLY_ROWS: "the workbench reads no tables, so type a number in its place",
-    Remedy.WIDEN: "write each as an interval, widened both ways by",
+    Remedy.WIDEN: "write each as an interval, such as [0.33, 0.34]",
+    Remedy.WIDEN_BY: "write each as an interval, widened both ways by {}",
     Remedy.WRITE_CERTIFICATE: "download a proof's “Certificate”, and paste that here",
 }
 """What messages advise here, with the page's controls in quotation marks."""

@@ -71,7 +71,7 @@ def sum_remarks(statements: Sequence[Statement]) -> list[str]:
             tolerances.append(tolerance)
     if not remarks:
         return []
-    advice = f"if they were rounded, {Remedy.WIDEN} {value_text(max(tolerances))}"
+    advice = f"if they were rounded, {str(Remedy.WIDEN_BY).format(value_text(max(tolerances)))}"
     return [*remarks[:_MOST_REMARKS], advice]
 
 

@@ -275,12 +275,12 @@ def test_on_a_phone_names_stay_whole_and_numbers_of_rules_say_what_they_are(new_
         queries="ouvrage_rare & très_demandé => !prêté & !reservable",
     )
     tab.click("Ranks")
-    tab.says("rule\u00a02", "ranks")
+    tab.says("rule 2", "ranks")
     tab.click("Case")
     tab.type(given="ouvrage_rare & très_demandé")
     tab.click("!prêté")
     tab.says("follows in system", "proof")
-    assert "rule\u00a01" in tab.text("reason")
+    assert "rule 1" in tab.text("reason") and "rule 1" in tab.text("conclusions")
     for view in ("Case", "Ranks"):
         tab.click(view)
         # A line's end falls at each place in turn.

@@ -34,6 +34,7 @@ def test_without_a_file_the_first_screen_has_answers_and_a_lost_server_is_named(
 def test_symbols_errors_and_findings(bench):
     bench.base.fill("a => b\na")
     bench.button("Insert normally").click()
+    bench.settle("There is an error")
     expect(bench.field("Problems in the base")).to_contain_text("line 2, column")
     assert bench.lines("error") == [2]
     bench.button("Insert not").click()

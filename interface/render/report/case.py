@@ -3,7 +3,7 @@
 from amplia.api.verdicts.conclusions import Conclusion, Conclusions
 from amplia.render.naming import title_of
 from amplia.render.proofs.markup import isolated
-from amplia.render.report.elements import formula, paragraph, table
+from amplia.render.report.elements import formula, paragraph, rule_name, table
 from amplia.render.report.matrix import badge
 from amplia.render.tables import escape
 from amplia.render.views.conclusions import INDIRECT, ConclusionsView, rules_text, status_text
@@ -36,8 +36,9 @@ def _row(each: Conclusion) -> str:
     by = "" if each.refuted_bound is None else f" <small>{escape(status_text(each))}</small>"
     if each.licensor != each.system:
         by = f" <small>bound of {title_of(each.licensor)}</small>"
+    rules = isolated(rules_text(each, rule_name))
     return (
         f'<tr><th scope="row"><button type="button" data-conclusion="{escape(each.conclusion)}">'
         f"{formula(each.conclusion)}</button></th><td>"
-        f"{badge(each, with_system=False)}{by}</td><td>{isolated(rules_text(each))}</td></tr>"
+        f"{badge(each, with_system=False)}{by}</td><td>{rules}</td></tr>"
     )

@@ -19,9 +19,13 @@ def paragraph(text: str, kind: str = "") -> str:
     return f'<p class="{kind}">{isolated(text)}</p>' if kind else f"<p>{isolated(text)}</p>"
 
 
-def _label(label: str) -> str:
+def rule_name(label: str) -> str:
     """A rule without a label is known by its number, which alone would pass for its line's."""
-    return f"rule\u00a0{label}" if label.isascii() and label.isdigit() else isolated(label)
+    return f"rule {label}" if label.isascii() and label.isdigit() else label
+
+
+def _label(label: str) -> str:
+    return isolated(rule_name(label))
 
 
 def table(grid: Grid, kind: str) -> str:

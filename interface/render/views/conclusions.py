@@ -55,10 +55,10 @@ def refuting(answer: Conclusion) -> list[str]:
     return answer.numbers.premises if answer.numbers else []
 
 
-def rules_text(answer: Conclusion) -> str:
-    """The labels of its rules, for a table."""
+def rules_text(answer: Conclusion, name: Callable[[str], str] = str) -> str:
+    """Its rules, for a table: their labels, or what `name` makes of those."""
     base, premises = answer.reasoner.base, answer.support.premises
-    text = ", ".join(without_arithmetic(base, base.labels(premises[:_MOST_LISTED])))
+    text = ", ".join(map(name, without_arithmetic(base, base.labels(premises[:_MOST_LISTED]))))
     rest = len(premises) - _MOST_LISTED
     return f"{text} and {rest:,} more" if rest > 0 else text
 
