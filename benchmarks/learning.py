@@ -1,121 +1,169 @@
-"""Learnt theories beside scikit-learn's tree and RIPPER, and how the time grows with the rows.
+"""Learnt theories beside a tuned tree, FIGS and FOLD-RM; their estimates; and how the time grows.
 
     python benchmarks/learning.py [accuracy | growth] [CSV:TARGET ...]
 
 Accuracy is over five folds, and an undecided row counts as wrong. Predictions come from the saved
-text of each theory. The tree's size is chosen by cross-validation within the training rows. RIPPER
-learns one class at a time, from the rarest, and the first rule that applies decides.
-It needs pandas, scikit-learn and wittgenstein.
+text of each theory. The sizes of the tree and of FIGS are chosen within the training rows. It needs
+pandas and scikit-learn. FIGS runs if imodels is installed, and FOLD-RM if its folder is on the path.
 """
 
 import sys
 import tempfile
 import time
 import warnings
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 import pandas
-import wittgenstein
 from measuring import ROOT
-from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.model_selection import GridSearchCV, KFold, ShuffleSplit
 from sklearn.tree import DecisionTreeClassifier
 
 import amplia
+from amplia.files.table import read_chunks
 
 TABLES = ROOT.parent / "shared" / "data" / "tables"
-TARGETS = {"zoo": "type", "voting": "label", "heart": "label", "mushroom": "class"}
+PARTS = {
+    "tuned on": "zoo voting heart breast_cancer diabetes german_credit tic_tac_toe car vehicle "
+    "segment mushroom pendigits",
+    "not tuned on": "glass ionosphere dermatology colic australian_credit soybean contraceptive "
+    "chess hypothyroid spambase page_blocks nursery",
+}
+TARGETS = {"zoo": "type", "voting": "label", "heart": "label"}
 FOLDS = KFold(5, shuffle=True, random_state=0)
+estimates = []
+"""For each held-out row: its estimate, whether it was right, and its share of its table."""
+
+
+def timed(work, *arguments):
+    start = time.process_time()
+    return work(*arguments), time.process_time() - start
 
 
 def by_amplia(rows, classes, train, test):
-    kb = amplia.parse(str(amplia.learn(rows.join(classes).iloc[train], classes.name)))
-    return kb.classify(rows.iloc[test], classes.name), sum(not s.strict for s in kb.statements)
+    learnt, took = timed(amplia.learn, rows.join(classes).iloc[train], classes.name)
+    kb = amplia.parse(str(learnt))
+    found = kb.classify(rows.iloc[test], classes.name)
+    for estimate, one, other in zip(found.probabilities, found, classes.iloc[test], strict=True):
+        estimates.extend([(estimate, one == other, 1 / len(rows))] * (estimate is not None))
+    return found, sum(not statement.strict for statement in kb.statements), took
 
 
 def by_tree(rows, classes, train, test):
     coded = pandas.get_dummies(rows).to_numpy(float)
     sizes = {"max_leaf_nodes": [2, 4, 8, 16, 32, 64]}
     search = GridSearchCV(DecisionTreeClassifier(random_state=0), sizes, cv=FOLDS)
-    search.fit(coded[train], classes.iloc[train])
-    return search.predict(coded[test]), search.best_estimator_.get_n_leaves()
+    _, took = timed(search.fit, coded[train], classes.iloc[train])
+    return search.predict(coded[test]), search.best_estimator_.get_n_leaves(), took
 
 
-def by_ripper(rows, classes, train, test):
-    rows = rows.apply(lambda c: c.fillna(c.median()) if c.dtype.kind in "if" else c.astype(object))
-    *rarer, commonest = classes.iloc[train].value_counts().index[::-1]
-    found, size = np.full(len(test), None), 1
-    for label in rarer:
-        is_label = (classes.iloc[train] == label).to_numpy()
-        model = wittgenstein.RIPPER(random_state=0)
-        model.fit(rows.iloc[train].fillna("?"), is_label.astype(int), pos_class=1)
-        applies = np.array(model.predict(rows.iloc[test].fillna("?")), bool)
-        found[applies & pandas.isna(found)] = label
-        size += len(model.ruleset_.rules)
-        train = train[~is_label]
-    return [commonest if label is None else label for label in found], size
+def by_figs(rows, classes, train, test):
+    from imodels import FIGSClassifier
+
+    coded = pandas.get_dummies(rows).astype(float)
+    coded = coded.fillna(coded.iloc[train].median()).fillna(0).to_numpy()
+    split = ShuffleSplit(1, test_size=0.25, random_state=0)
+    search = GridSearchCV(FIGSClassifier(), {"max_rules": [3, 10, 30]}, cv=split)
+    labels, names = pandas.factorize(classes)
+    _, took = timed(search.fit, coded[train], labels[train])
+    model = search.best_estimator_
+    return names[search.predict(coded[test])], model.complexity_ + len(model.trees_), took
+
+
+def by_fold_rm(rows, classes, train, test):
+    import algo
+
+    data = rows.join(classes).astype(object).fillna("?").to_numpy()
+    rules, took = timed(algo.foldrm, data[train].tolist())
+    return algo.predict(rules, data[test].tolist()), len(algo.flatten_rules(rules)), took
 
 
 def folds(method, rows, classes):
-    """The mean accuracy, size and seconds of CPU."""
+    """The mean accuracy, size and seconds of CPU for learning."""
     results = []
     for train, test in FOLDS.split(rows):
-        start = time.process_time()
-        found, size = method(rows, classes, train, test)
+        found, size, took = method(rows, classes, train, test)
         right = [one == other for one, other in zip(found, classes.iloc[test], strict=True)]
-        results.append((np.mean(right), size, time.process_time() - start))
+        results.append((np.mean(right), size, took))
     return np.mean(results, axis=0)
 
 
-def accuracy(tables):
-    methods = {"amplia": by_amplia, "tree": by_tree, "RIPPER": by_ripper}
-    print(f"{'':16}" + "".join(f"{name:>10}  size  seconds" for name in methods))
+def accuracy(parts):
+    methods = {"amplia": by_amplia, "tree": by_tree}
+    methods |= {"FIGS": by_figs} if find_spec("imodels") else {}
+    methods |= {"FOLD-RM": by_fold_rm} if find_spec("algo") else {}
+    amplia.learn({"x": "ab", "k": "uv"}, "k")  # Imports are not timed.
 
     def show(name, results):
-        cells = (f"{right:10.3f}{size:6.1f}{took:9.2f}" for right, size, took in results)
-        print(f"{name:16}" + "".join(cells), flush=True)
+        cells = (f"{right:10.3f}{size:6.1f}{took:9.3f}" for right, size, took in results)
+        print(f"{name:18}" + "".join(cells), flush=True)
 
-    everything = []
-    for path, target in tables:
-        rows = pandas.read_csv(path, na_values="?", keep_default_na=False, dtype={target: str})
-        classes = rows.pop(target)
-        rows = rows.drop(columns="id", errors="ignore")
-        everything.append([folds(method, rows, classes) for method in methods.values()])
-        show(path.stem, everything[-1])
-    show("mean", np.mean(everything, axis=0))
+    for title, tables in parts.items():
+        print(f"\n{title:18}" + "".join(f"{name:>10}  size  seconds" for name in methods))
+        everything = []
+        estimates.clear()
+        for path, target in tables:
+            rows = pandas.read_csv(path, na_values="?", keep_default_na=False, dtype={target: str})
+            classes = rows.pop(target)
+            rows = rows.drop(columns="id", errors="ignore")
+            everything.append([folds(method, rows, classes) for method in methods.values()])
+            show(path.stem, everything[-1])
+        show("mean", np.mean(everything, axis=0))
+        calibration()
 
 
-def growth(tables):
-    path, target = tables[-1]
-    header, *lines = path.read_text(encoding="utf-8").splitlines()
-    kb = amplia.learn(path, target)
+def calibration():
+    print("estimates from     rows  mean estimate  share right  (each table weighs the same)")
+    given, right, weights = np.array(estimates).T
+    ends = [0, 0.6, 0.7, 0.8, 0.9, 0.97]
+    for place, end in enumerate(ends, 1):
+        if (inside := np.digitize(given, ends) == place).any():
+            means = (np.average(each[inside], weights=weights[inside]) for each in (given, right))
+            print(f"{end:14.2f}{inside.sum():9,}" + "".join(f"{mean:14.3f}" for mean in means))
+
+
+def planted(size):
+    """Ten numbers and ten columns of values, and a class that four of them decide, with noise."""
+    lot = np.random.default_rng(0)
+    table = pandas.DataFrame(lot.normal(size=(size, 10)).round(2)).add_prefix("x")
+    table = table.join(pandas.DataFrame(lot.choice(list("abcd"), (size, 10))).add_prefix("c"))
+    holds = (table.x0 > 0.5) & (table.c0 != "a") | (table.x1 < -1) & (table.c1 == "b")
+    return table.assign(k=holds ^ (lot.random(size) < 0.05))
+
+
+def growth(_):
+    kb = amplia.learn(planted(2_000), "k")
     jobs = {
-        "learn --target": lambda table: amplia.learn(table, target),
+        "read in chunks": lambda table: sum(map(len, read_chunks(table))),
+        "learn --target": lambda table: amplia.learn(table, "k"),
         "learn": amplia.learn,
-        "classify": lambda table: kb.classify(table, target),
+        "classify": lambda table: kb.classify(table, "k"),
     }
-    print(f"{path.stem}: seconds of CPU for {len(lines):,} rows, and for ten times as many")
+    print("\nSeconds of CPU for 20,000 rows of 21 columns, and for ten times as many")
     with tempfile.TemporaryDirectory() as folder:
-        longer = Path(folder) / "longer.csv"
-        longer.write_text("\n".join([header, *lines * 10]), encoding="utf-8")
+        paths = [Path(folder) / name for name in ("short.csv", "long.csv")]
+        for path, size in zip(paths, (20_000, 200_000), strict=True):
+            planted(size).to_csv(path, index=False)
         for name, job in jobs.items():
-            took = []
-            for table in (path, longer):
-                start = time.process_time()
-                job(table)
-                took.append(time.process_time() - start)
-            print(f"{name:16}{took[0]:7.2f}{took[1]:7.2f}  ({took[1] / took[0]:.1f} times)")
+            short, long = (timed(job, path)[1] for path in paths)
+            print(f"{name:16}{short:7.2f}{long:7.2f}  ({long / short:.1f} times)")
 
 
 def main():
     warnings.simplefilter("ignore")
     given = [argument.rpartition(":") for argument in sys.argv[1:] if ":" in argument]
-    tables = [(Path(path), target) for path, _, target in given]
-    if not (tables or TABLES.exists()):
+    parts = {
+        title: [(TABLES / f"{name}.csv", TARGETS.get(name, "class")) for name in names.split()]
+        for title, names in PARTS.items()
+    }
+    if given:
+        parts = {"yours": [(Path(path), target) for path, _, target in given]}
+    jobs = [job for job in (accuracy, growth) if job.__name__ in sys.argv[1:]] or [accuracy, growth]
+    if accuracy in jobs and not (given or TABLES.exists()):
         sys.exit(f"give tables as CSV:TARGET, or put the UCI tables in {TABLES}")
-    parts = [part for part in (accuracy, growth) if part.__name__ in sys.argv[1:]]
-    for part in parts or (accuracy, growth):
-        part(tables or [(TABLES / f"{name}.csv", target) for name, target in TARGETS.items()])
+    for job in jobs:
+        job(parts)
 
 
 if __name__ == "__main__":
