@@ -4,7 +4,7 @@
 
 Accuracy is over five folds, and an undecided row counts as wrong. Predictions come from the saved
 text of each theory. The sizes of the tree and of FIGS are chosen within the training rows. It needs
-pandas and scikit-learn. FIGS runs if imodels is installed, and FOLD-RM if its folder is on the path.
+pandas and scikit-learn. FIGS runs if imodels is installed, and FOLD-RM if it is on the path.
 """
 
 import sys

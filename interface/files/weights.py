@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from amplia.files.cells import word_key
-from amplia.files.table import Column, Table
+from amplia.files.column import Column
+from amplia.files.table import Table
 from amplia.logic import limits
 
 NO_WEIGHT = "none"

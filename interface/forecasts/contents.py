@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from amplia.files.cells import is_missing, name_key, ratio, truth
-from amplia.files.table import Column
+from amplia.files.column import Column
 from amplia.forecasts.naming import label_key
 from amplia.probability.scoring.validation import Array
 

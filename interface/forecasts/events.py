@@ -9,7 +9,7 @@ from itertools import combinations, islice
 
 import numpy as np
 
-from amplia.files.table import Column
+from amplia.files.column import Column
 from amplia.forecasts.contents import combined, first_repeat
 from amplia.forecasts.naming import label_key
 from amplia.forecasts.options import option

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from amplia.files.cells import name_key, truth, word_key
-from amplia.files.table import Column
+from amplia.files.column import Column
 
 _MARKER = "probability|proba|prob|pr|p|predicted|prediction|pred|forecast|chance"
 _MARKED = re.compile(rf"^(?:{_MARKER})(?:[\W_]+|(?=\d)|$)|^prob|[\W_]+(?:{_MARKER})$|\)$")

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from amplia.files.table import Column
+from amplia.files.column import Column
 from amplia.logic.errors import InputError
 
 Names = str | Sequence[str] | None

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from amplia.files.table import Column, Table, parse_table
+from amplia.files.column import Column
+from amplia.files.table import Table, parse_table
 from amplia.files.weights import row_weights
 from amplia.forecasts.contents import MISSING, TIE
 from amplia.forecasts.events import EventFinder, is_called_event

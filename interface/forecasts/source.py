@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from amplia.files.cells import word_key
-from amplia.files.table import Column, Table
+from amplia.files.column import Column
+from amplia.files.table import Table
 from amplia.files.weights import weight_column
 from amplia.forecasts import contents
 from amplia.forecasts.contents import MISSING, TIE, by_row, is_pending

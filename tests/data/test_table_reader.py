@@ -130,6 +130,7 @@ def test_floats_are_the_rounded_fractions():
 def test_other_cells_tell_a_decimal_mark_from_a_thousands_separator():
     assert numbers("1,234", "0,5")[0] == numbers("1.234", separator=",")[0] == Fraction("1.234")
     assert numbers("1,234", "0.5")[0] == numbers("1.234", "1.000.000")[0] == 1234
+    assert numbers("2.835", "2.126,25", separator=",")[0] == 2835
     with pytest.raises(InputError, match=r"2:1: '1,234' may have a decimal mark or a thousands"):
         numbers("1,234", "7")
 

@@ -9,8 +9,9 @@ from difflib import get_close_matches
 from fractions import Fraction
 
 from amplia.files.cells import as_name, is_missing, name_key, ratio, truth, unit_key, word_key
+from amplia.files.column import Column
 from amplia.files.sheet import Progress
-from amplia.files.table import Column, Table, TableSource, read_table
+from amplia.files.table import Table, TableSource, read_table
 from amplia.logic.errors import InputError
 from amplia.logic.language.attributes import Attribute, Categorical, Numeric
 from amplia.logic.language.base import Base

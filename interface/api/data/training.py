@@ -9,7 +9,8 @@ import numpy as np
 
 from amplia.api.data.cases import UNIT_COMMENT, listed
 from amplia.files.cells import name_key
-from amplia.files.table import Column, Table
+from amplia.files.column import Column
+from amplia.files.table import Table
 from amplia.files.weights import row_weights, weight_column
 from amplia.logic import limits
 from amplia.probability.learning.columns import BLANK, TypedColumn

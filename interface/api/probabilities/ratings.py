@@ -5,7 +5,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from amplia.files.cells import is_missing, name_key
-from amplia.files.table import Column, TableSource, read_table
+from amplia.files.column import Column
+from amplia.files.table import TableSource, read_table
 from amplia.logic.errors import InputError
 from amplia.logic.language.base import Base
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from amplia.files.table import Column
+from amplia.files.column import Column
 from amplia.forecasts import contents
 from amplia.forecasts.contents import MISSING, TIE, combined, first_repeat
-from amplia.forecasts.layouts.categories import ABOUT_ONE
 from amplia.forecasts.layouts.long_shape import LongShape
+from amplia.forecasts.layouts.wide import ABOUT_ONE
 from amplia.forecasts.naming import label_key
 from amplia.forecasts.options import headings, listed, option
 from amplia.forecasts.source import Entries, ForecastTable

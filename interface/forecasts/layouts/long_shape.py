@@ -10,10 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from amplia.files.table import Column
+from amplia.files.column import Column
 from amplia.forecasts import contents
-from amplia.forecasts.layouts.categories import ABOUT_ONE
-from amplia.forecasts.layouts.wide import labels_of
+from amplia.forecasts.layouts.wide import ABOUT_ONE, labels_of
 from amplia.forecasts.naming import label_key
 from amplia.forecasts.options import listed, option
 from amplia.forecasts.source import ForecastTable

@@ -1,17 +1,32 @@
-"""A column of probabilities for each category. The outcome is a label, or a 1 among zeros."""
+"""A column of probabilities for each category. The outcome is a label, or a 1 among zeros.
+
+A column that an outcome names is a category. Another column of probabilities is one if the rows
+need it to sum to 1, and is none if it breaks most of their sums. Otherwise it may or may not be
+one. That is never guessed, since even a column of zeros changes the scores.
+"""
 
 import numpy as np
 
 from amplia.files.cells import looks_numeric, name_key
-from amplia.files.table import Column
-from amplia.forecasts.contents import MISSING, TIE, is_mostly_yes_or_no, is_pending, yes_or_no
-from amplia.forecasts.layouts.categories import category_columns
+from amplia.files.column import Column
+from amplia.forecasts.contents import (
+    MISSING,
+    TIE,
+    is_mostly_yes_or_no,
+    is_pending,
+    numbers,
+    yes_or_no,
+)
 from amplia.forecasts.naming import families, label_key, partners, stem, yes_no_key
 from amplia.forecasts.options import headings, option
 from amplia.forecasts.source import Entries, ForecastTable
 from amplia.logic import limits
 from amplia.logic.errors import InputError
 from amplia.probability.scoring.validation import Array
+
+ABOUT_ONE = 0.05
+"""So near to 1, a sum suggests that its terms are one forecast."""
+_NOISE = 1e-9
 
 
 def labels_of(column: Column) -> list[str]:
@@ -69,7 +84,7 @@ def _labelled_columns(source: ForecastTable, outcome: Column) -> list[Column]:
     if len(named) > 1:
         choices = "\n".join(f"add {option('categories', family)}" for family in named[:5])
         raise source.table.error(f"several sets of columns could be the categories:\n{choices}")
-    return category_columns(source, list(named[0]) if named else [])
+    return _category_columns(source, list(named[0]) if named else [])
 
 
 def _labels_to_add(columns: list[Column], labels: list[str]) -> str:
@@ -93,7 +108,7 @@ def read_flagged(source: ForecastTable, columns: list[Column], flags: list[Colum
     else:
         pairs = partners(columns or source.probable(100), source.flags)
         flags = source.use(pairs.values())
-        columns = columns or category_columns(source, list(pairs))
+        columns = columns or _category_columns(source, list(pairs))
         if unpaired := [column for column in columns if column not in pairs]:
             message = "no column says whether this came true; name one for each with --outcomes"
             raise source.table.error(message, None, unpaired[0].index)
@@ -117,7 +132,7 @@ def read_flagged(source: ForecastTable, columns: list[Column], flags: list[Colum
 def _columns_for(source: ForecastTable, given: list[Column], flags: list[Column]) -> list[Column]:
     owners = {flag: c for c, flag in partners(given or source.probable(100), flags).items()}
     by_name = [owners[flag] for flag in flags] if len(owners) == len(flags) else []
-    columns = given or source.use(by_name) or category_columns(source, [])
+    columns = given or source.use(by_name) or _category_columns(source, [])
     if len(columns) != len(flags):
         raise InputError(
             f"--outcomes names {len(flags)} columns, and the probabilities are in "
@@ -150,3 +165,60 @@ def _entries(
     categories = [column.heading for column in columns]
     probabilities = source.probabilities(columns)
     return Entries(categories, probabilities, outcomes, np.arange(len(outcomes)), columns, reading)
+
+
+def _category_columns(source: ForecastTable, named: list[Column]) -> list[Column]:
+    """From left to right, the `named` columns and the others that are categories."""
+    scale = 100 if _are_percentages(source, named) else source.scale
+    candidates = [column for column in source.probable(scale) if column not in named]
+    chosen, doubtful = _sort_out(source, named, candidates, scale) if candidates else (named, [])
+    if len(chosen) < 2:
+        chosen, doubtful = [*named, *candidates], []
+    chosen = _in_order(chosen)
+    if doubtful:
+        raise source.table.error(
+            f"the column {doubtful[0].heading!r:.60} may or may not be a category: no outcome "
+            "names it, and the probabilities sum to 1 without it\n"
+            f"if it is none, add {option('categories', chosen)}\n"
+            f"if it is one, add {option('categories', _in_order([*chosen, doubtful[0]]))}",
+            None,
+            doubtful[0].index,
+        )
+    # This refuses two columns of one name.
+    return source.use(source.table.column(column.heading) for column in chosen)
+
+
+def _in_order(columns: list[Column]) -> list[Column]:
+    return sorted(columns, key=lambda column: column.index)
+
+
+def _are_percentages(source: ForecastTable, named: list[Column]) -> bool:
+    """If so, the categories are still found, so that the message can be about `--percent`."""
+    if not named:
+        return not source.graded()
+    return any((numbers(column) > 1).mean() > 0.5 for column in named)
+
+
+def _sort_out(
+    source: ForecastTable, named: list[Column], candidates: list[Column], scale: int
+) -> tuple[list[Column], list[Column]]:
+    """The categories, and the columns in doubt."""
+    sums = sum((numbers(c, scale) for c in named), np.zeros(len(source.table)))
+    complete = np.isfinite(sums)
+    gaps = sums[complete] - 1
+    terms = {c: np.nan_to_num(numbers(c, scale)[complete]).clip(-2, 2) for c in candidates}
+    chosen = list(named)
+    for column in sorted(candidates, key=lambda c: (c in source.flags, _distance(gaps + terms[c]))):
+        if _distance(gaps + terms[column]) < _distance(gaps) - _NOISE:
+            chosen.append(column)
+            gaps = gaps + terms[column]
+
+    def fits(gaps: Array) -> bool:
+        near = abs(gaps) <= max(ABOUT_ONE, source.options.tolerance or 0)
+        return 2 * near.sum() >= len(gaps) > 0
+
+    return chosen, [c for c in candidates if c not in chosen and fits(gaps + terms[c])]
+
+
+def _distance(gaps: Array) -> float:
+    return float(abs(gaps).sum())

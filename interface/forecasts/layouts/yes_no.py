@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from amplia.files.table import Column
+from amplia.files.column import Column
 from amplia.forecasts.contents import MISSING, is_mostly_yes_or_no, is_pending, yes_or_no
 from amplia.forecasts.layouts.wide import labels_of
 from amplia.forecasts.naming import label_key, stem, yes_no_key
