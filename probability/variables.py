@@ -86,16 +86,16 @@ def strict_parts(formula: Formula) -> Iterator[Formula]:
     pending: list[tuple[tuple[Formula, ...], Formula]] = [((), formula)]
     while pending:
         beside, node = pending.pop()
-        if (parts := _as_conjunction(node)) is not None:
+        if (parts := as_conjunction(node)) is not None:
             pending += [(beside, part) for part in reversed(parts)]
-        elif options := [opposite(part) for part in _as_conjunction(opposite(node)) or ()]:
-            widest = max(options, key=lambda option: len(_as_conjunction(option) or ()))
+        elif options := [opposite(part) for part in as_conjunction(opposite(node)) or ()]:
+            widest = max(options, key=lambda option: len(as_conjunction(option) or ()))
             pending.append(((*beside, *(o for o in options if o is not widest)), widest))
         else:
             yield disj(*beside, node)
 
 
-def _as_conjunction(formula: Formula) -> list[Formula] | None:
+def as_conjunction(formula: Formula) -> list[Formula] | None:
     """The conjuncts, looking through negations; None if it is no conjunction."""
     negated = False
     while formula.op == "not":

@@ -3,6 +3,7 @@
 `constraints` reads premises as inequalities. `intervals` confirms a distribution at each end and
 multipliers that nothing exceeds, the latter by `elimination` or `branching` where premises are
 many. `coherence` adds layers. `symbolic` and `preservation` do the same with `polynomials`.
+`inherited` adds the `assumptions` that carry rules over to a case.
 docs/certificates.md is the specification.
 """
 
@@ -17,6 +18,7 @@ CLAIMS = {
     **dict.fromkeys(["coherent", "incoherent"], "coherence"),
     **dict.fromkeys(["preserves", "not-preserves"], "preservation"),
     "symbolic": "symbolic",
+    "inherited": "inherited",
 }
 """The module of each claim. It is loaded on demand, since sympy is slow to import."""
 
