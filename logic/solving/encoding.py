@@ -160,3 +160,13 @@ class Encoding:
                 open_ = [i for i in open_ if not solver.plainly_refutes(assumptions + verifying[i])]
                 screening = False
         return found
+
+    def untolerated(self, premises: Sequence[int], where: Sequence[int] = ()) -> list[int]:
+        """What the z-algorithm leaves of the premises, if it may use only models of `where`."""
+        left = list(premises)
+        while True:
+            doubtful = [index for index in left if index not in self.unverifiable]
+            if not (found := self.tolerated(doubtful, [*where, *self.holding(left)])):
+                return left
+            done = {index for _, verified in found for index in verified}
+            left = [index for index in left if index not in done]

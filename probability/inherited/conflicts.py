@@ -14,7 +14,6 @@ from typing import NamedTuple
 from amplia.logic.language.formula import TRUE, Formula, TruthTable, World, atoms_of
 from amplia.probability.inherited.choices import Choices, Precedes, Rules, weakest
 from amplia.probability.inherited.locality import Extract, without
-from amplia.probability.inherited.order import untolerated
 from amplia.probability.inherited.premises import Premise, Setting, connected
 from amplia.probability.inherited.programs import Ceilings, Programs
 from amplia.probability.inherited.signature import Signature
@@ -133,7 +132,7 @@ class _Search:
         left: set[int] = set()
         for left_out in every if 0 < len(every) <= _FEW_CHOICES else [Rules()]:
             kept = [positions[premise] for premise in without(premises, left_out)]
-            left.update(untolerated(encoding, kept, []))
+            left.update(encoding.untolerated(kept))
         return [premises[each] for each in sorted(left) if premises[each].role == "optional"]
 
     def _test(self, formula: Formula, extract: Extract, owners: list[int]) -> None:

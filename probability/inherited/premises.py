@@ -34,7 +34,6 @@ from amplia.logic.language.formula import (
 from amplia.logic.solving.sat import Solver
 from amplia.probability.checker.assumptions import contexts, is_uncertain
 from amplia.probability.checker.constraints import Constraints, numbered
-from amplia.probability.inherited.order import untolerated
 from amplia.probability.inherited.signature import Signature
 from amplia.probability.variables import as_conjunction, strict_parts
 
@@ -162,7 +161,7 @@ class Reduction:
         encoding = self.signature.encoding((p.default for p in others), self._case, *self._certain)
         encoding.solver.require([*self._certain, neg(self._case)])
         outside: list[Premise] = []
-        for index in untolerated(encoding, range(len(others)), []):
+        for index in encoding.untolerated(range(len(others))):
             is_outside = encoding.solver.solve(encoding.antecedents[index])
             (outside if is_outside else inside).append(others[index])
         return inside, outside
