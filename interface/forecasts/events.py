@@ -3,9 +3,7 @@
 Forecasters compare fairly only on the events that all of them forecast.
 """
 
-import math
-from collections.abc import Iterator
-from itertools import combinations, islice
+from itertools import combinations
 
 import numpy as np
 
@@ -16,10 +14,11 @@ from amplia.forecasts.options import option
 from amplia.forecasts.source import ForecastTable
 from amplia.probability.scoring.validation import Array
 
-_MOST_TRIED, _LONGEST_KEY = 8, 3
+_MOST_TRIED, _LONGEST_KEY = 12, 4
 _FEWEST_CLUSTERS = 5
-# Outcomes that agree within clusters must do so with at most this chance if they are independent.
-_RISK = 0.001
+# Outcomes that agree within clusters must have had at most this chance to: where the user has named
+# the events, and where a column is only suggested.
+_RISK, _RISK_OF_ADVICE = 0.2, 0.001
 
 
 class EventFinder:
@@ -44,8 +43,8 @@ class EventFinder:
             message = "this event has another outcome in an earlier row"
         else:
             return events
-        if better := next(self._fitting(columns), None):
-            message += f"; to tell them apart, give {option('event', better[0])}"
+        if better := self._completed(columns):
+            message += f"; to tell them apart, give {option('event', better)}"
         raise self._source.table.error(message, int(self._rows[fault]), columns[0].index)
 
     def is_common(self, events: Array) -> Array:
@@ -54,17 +53,15 @@ class EventFinder:
         return shared
 
     def likely_columns(self) -> tuple[list[Column], Array] | None:
-        """Columns that could name the events, with those events. The more shared, the likelier."""
+        """Columns that could name the events, with those events."""
         named = [column for column in self._source.free if is_called_event(column)]
         for columns in filter(None, (self._source.cluster, named)):
             events = self._rounds(self._keys(columns))
             if self._fits(events) and self.is_common(events).all():
                 return columns, events
-        found = list(self._fitting([]))
-        if not found and (column := self.likely_cluster()):
-            events = self._rounds(self._keys([column]))
-            found = [([column], events)] if self._fits(events) else []
-        return max(found, key=lambda pair: self.is_common(pair[1]).sum(), default=None)
+        likely = self._completed([]) or list(filter(None, [self.likely_cluster()]))
+        events = self._rounds(self._keys(likely))
+        return (likely, events) if likely and self._fits(events) else None
 
     def clustering(self, columns: list[Column], is_yes_no: bool) -> list[Column]:
         """Of the columns that name an event, those that say what is forecast and not when.
@@ -73,17 +70,21 @@ class EventFinder:
         its values comes true, as among the candidates of a race.
         """
         columns = list(dict.fromkeys(filter(None, [*columns, self._source.group])))
-        kept = []
-        for column in columns:
-            rest = self.clusters([other for other in columns if other is not column])
-            if not (self._share_outcomes(rest) or (is_yes_no and self._exclude_each_other(rest))):
-                kept.append(column)
-        return kept or columns
+
+        def without(*dropped: Column) -> Array:
+            return self.clusters([column for column in columns if column not in dropped])
+
+        times = [column for column in columns if self._share_outcomes(without(column), _RISK)]
+        few = (each for size in (1, 2) if is_yes_no for each in combinations(columns, size))
+        rivals = next((each for each in few if self._exclude_each_other(without(*each))), ())
+        return [column for column in columns if column not in (*times, *rivals)] or columns
 
     def likely_cluster(self) -> Column | None:
         """The coarsest unused column within whose values the outcome never changes."""
         few = [c for c in self._candidates() if len(c.values) >= _FEWEST_CLUSTERS]
-        return next((c for c in few if self._share_outcomes(self.clusters([c]))), None)
+        return next(
+            (c for c in few if self._share_outcomes(self.clusters([c]), _RISK_OF_ADVICE)), None
+        )
 
     def clusters(self, columns: list[Column]) -> Array:
         """Indices that are equal for the forecasts that agree in these columns."""
@@ -118,29 +119,41 @@ class EventFinder:
         return is_sound and bool(self.is_common(events).any())
 
     def _candidates(self) -> list[Column]:
-        """The unused columns that could name something, those with fewest values first."""
-        graded = self._source.graded()
-        free = [c for c in self._source.free if c not in graded and len(c.values) > 1]
-        return sorted((c for c in free if "" not in c.values), key=lambda c: len(c.values))
+        """The unused columns that name something in every row, those with fewest values first."""
+        named = self._source.naming()
+        return [c for c in named if self._source.identities(c)[0][self._rows].min() >= 0]
 
-    def _fitting(self, given: list[Column]) -> Iterator[tuple[list[Column], Array]]:
-        """The smallest sets of further columns with which these name the events."""
-        needed = np.bincount(self._authors).max() / (self._keys(given).max() + 1)
-        candidates = self._candidates()[-_MOST_TRIED:]
-        for size in range(1, _LONGEST_KEY + 1):
-            tried = (
-                ([*given, *more], self._keys([*given, *more]))
-                for more in combinations(candidates, size)
-                if math.prod(len(column.values) for column in more) >= needed
-            )
-            if found := [pair for pair in islice(tried, _MOST_TRIED) if self._fits(pair[1])]:
-                yield from found
-                return
+    def _completed(self, given: list[Column]) -> list[Column] | None:
+        """These columns and a few more, chosen greedily, that together name the events."""
 
-    def _share_outcomes(self, clusters: Array) -> bool:
+        def fault(columns: list[Column]) -> tuple[bool, int, int]:
+            events = self._keys(columns)
+            shared = int(self.is_common(events).sum())
+            clashes = 2 * len(events) - len(np.unique(combined([events, self._authors])))
+            clashes += len(np.unique(combined([events, self._outcomes]))) - events.max()
+            return self._most_forecasters(events) < self._forecasters, clashes, -shared
+
+        columns, candidates = given, self._candidates()[:_MOST_TRIED]
+        while not (columns and self._fits(self._keys(columns))):
+            options = [[*columns, column] for column in candidates if column not in columns]
+            if not options or len(columns) - len(given) == _LONGEST_KEY:
+                return None
+            columns = min(options, key=fault)
+        return columns
+
+    def _most_forecasters(self, events: Array) -> int:
+        """The most forecasters that any one event has."""
+        firsts = np.unique(combined([events, self._authors]), return_index=True)[1]
+        return int(np.bincount(events[firsts]).max())
+
+    def _share_outcomes(self, clusters: Array, risk: float) -> bool:
         repeats = np.bincount(self._authors).max() - (clusters.max() + 1)
         by_chance = ((np.bincount(self._outcomes) / len(clusters)) ** 2).sum()
-        return bool(repeats > 0 and by_chance**repeats < _RISK and self._conflict(clusters) is None)
+        firsts = np.unique(clusters, return_index=True)[1]
+        # A name may come again in another race, so a tenth of what chance would give may differ.
+        differing = (self._outcomes != self._outcomes[firsts][clusters]).sum()
+        is_steady = 10 * differing <= (1 - by_chance) * (len(clusters) - len(firsts))
+        return bool(repeats > 0 and by_chance**repeats < risk and is_steady)
 
     def _exclude_each_other(self, clusters: Array) -> bool:
         own = combined([clusters, self._authors])

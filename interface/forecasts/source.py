@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from amplia.files.cells import word_key
+from amplia.files.cells import ratio, word_key
 from amplia.files.column import Column
 from amplia.files.table import Table
 from amplia.files.weights import weight_column
@@ -17,6 +17,7 @@ from amplia.logic.concurrency import cached
 from amplia.logic.errors import InputError
 from amplia.probability.scoring.validation import Array, first_improbable
 
+_SAMPLED_VALUES = 100
 _SKIP = "to leave out such rows and count them, add --skip-missing"
 
 
@@ -105,6 +106,12 @@ class ForecastTable:
     def graded(self, scale: int | None = None) -> list[Column]:
         """The probable columns that hold more than 0 and 1."""
         return [column for column in self.probable(scale) if column not in self.flags]
+
+    def naming(self) -> list[Column]:
+        """The free columns that vary and hold no fractions, those with fewest values first."""
+        varied = sorted((c for c in self.free if len(c.values) > 1), key=lambda c: len(c.values))
+        pairs = {c: filter(None, map(ratio, c.values[:_SAMPLED_VALUES])) for c in varied}
+        return [c for c in varied if not any(above % below for above, below in pairs[c])]
 
     def identities(self, column: Column) -> tuple[Array, list[str]]:
         """As `contents.identities`, found once."""

@@ -6,6 +6,7 @@ import numpy as np
 import pandas
 import pytest
 from advice import advised_options, following_advice, ranking
+from cases import ROOT
 from commands import run
 
 from amplia import InputError
@@ -128,3 +129,17 @@ def test_columns_of_forecasters_get_advice_on_clusters(races):
     for options in ({"cluster": "race"}, {"event": "race"}):
         found = score_file(wide.reset_index(), probability="A,B", **options)
         assert brier_error(found) == pytest.approx(by_race(races[::2]))
+
+
+GOVERNORS = ROOT.parent / "shared" / "data" / "forecasts" / "governors_elections.csv"
+
+
+@pytest.mark.skipif(not GOVERNORS.exists(), reason="needs FiveThirtyEight's forecasts")
+def test_the_races_for_governor_are_scored_by_following_the_advice():
+    text = GOVERNORS.read_text(encoding="utf-8")
+    found, _ = following_advice(text, forecaster="forecast_type")
+    assert found.forecasts.cluster_columns == ["state"]
+    options = {"forecaster": "forecast_type", "event": "state,year,candidate,forecast_date"}
+    by_race = ranking(text, skip_missing=True, **options)
+    alone = ranking(text, skip_missing=True, cluster=options["event"], **options)
+    assert "by 72 clusters" in str(by_race) and brier_error(by_race) > 5 * brier_error(alone)

@@ -30,6 +30,15 @@ def read(source: ForecastTable, probability: Column, outcome: Column, shape: Lon
     named = np.flatnonzero(is_named)
     if (repeat := first_repeat(keys[named] * len(categories) + places[named])) is not None:
         message = "this category comes twice in one forecast; see --event and --forecaster"
+        for column in source.naming():
+            names = source.identities(column)[0]
+            known = is_named & (names >= 0)
+            if first_repeat(combined([keys[known], names[known]])) is None:
+                event = option("event", [*shape.event, category, column])
+                message += (
+                    f"\nif each row is a yes-or-no forecast of its {column.heading}, add {event}"
+                )
+                break
         raise source.table.error(message, int(named[repeat]), category.index)
     outcomes = _outcomes(source, outcome, categories, places, keys, starts)
     probabilities = np.zeros((len(starts), len(categories)))

@@ -47,6 +47,8 @@ def find_shape(source: ForecastTable, probability: Column, outcome: Column) -> L
     values = contents.numbers(probability, source.scale)
     values /= 100 if (values > 1).mean() > 0.5 else 1
     told = _told_categories(source)
+    if told and told[0] in source.event:
+        return None  # Then each category is an event of its own.
     listing = lists_labels(source, labels_of(outcome))
     answers = source.answers(outcome) if contents.is_mostly_yes_or_no(outcome) else None
     candidates = told or (listing if answers is None else _likely_categories(source, values))
