@@ -11,7 +11,7 @@ from fractions import Fraction
 from itertools import compress
 from typing import Any
 
-from sympy import Add, Integer, Rational, Symbol
+from sympy import QQ, Add, Integer, Rational, ring
 
 from amplia.logic.checker.cost_bound import check_cost_bound
 from amplia.logic.checker.document import Document
@@ -48,6 +48,8 @@ from amplia.probability.checker.constraints import (
     possibility,
 )
 from amplia.probability.checker.elimination import check_elimination
+
+_, _VERIFIED, _FALSIFIED = ring("verified, falsified", QQ)
 
 
 @dataclass(frozen=True)
@@ -131,9 +133,10 @@ def check_distribution(document: Document, value: object, premises: Iterable[int
     """Confirm that a list of worlds is a distribution that meets the premises."""
     found = Distribution.read(document, value)
     for statement in (document.base.statements[index] for index in premises):
-        if statement.lower is not None and (mass := found.mass(statement.conditional.antecedent)):
-            lower, upper = Rational(statement.lower) * mass, Rational(statement.upper) * mass
-            is_met = lower <= Integer(found.mass(statement.conditional.verified)) <= upper
+        ends = [end for end in (statement.lower, statement.upper) if end is not None]
+        if ends and (mass := found.mass(statement.conditional.antecedent)):
+            lower, upper = (QQ(*end.as_integer_ratio()) * mass for end in ends)
+            is_met = lower <= QQ(found.mass(statement.conditional.verified)) <= upper
             BadWitness.unless(is_met, f"a distribution does not meet premise {statement.label}")
     return found
 
@@ -165,17 +168,17 @@ def check_ceiling(
 
 
 def _expanded(summands: Sequence[tuple[Conditional, Fraction, Fraction]]) -> list[Weighted]:
-    """sympy multiplies out the sum of m * ([verified] - least * [antecedent]).
+    """sympy multiplies out each m * ([verified] - least * [antecedent]), as a polynomial.
 
     The coefficients come over one denominator, so that the steps need no division.
     """
-    outcomes = [(Symbol(f"verified{k}"), Symbol(f"falsified{k}")) for k in range(len(summands))]
-    parts = []
-    for (_, least, multiplier), (verified, falsified) in zip(summands, outcomes, strict=True):
+    coefficients = []
+    for _, least, multiplier in summands:
         check_time()
-        parts.append(Rational(multiplier) * (verified - Rational(least) * (verified + falsified)))
-    of = Add(*parts).as_coefficients_dict()
-    _, weights = scaled([x for v, f in outcomes for x in (of[v], -of[f])], DENOMINATOR_BITS)
+        m, limit = (QQ(*each.as_integer_ratio()) for each in (multiplier, least))
+        summand = (_VERIFIED - (_VERIFIED + _FALSIFIED) * limit) * m
+        coefficients += summand.coeff(_VERIFIED), -summand.coeff(_FALSIFIED)
+    weights = list(map(int, scaled(coefficients, DENOMINATOR_BITS)[1]))
     return list(zip([summand[0] for summand in summands], weights[::2], weights[1::2], strict=True))
 
 

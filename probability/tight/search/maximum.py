@@ -94,8 +94,9 @@ def coupled(marginals: Iterable[Marginal], hidden: Collection[str] = ()) -> Mass
             elif amount > weights[position]:
                 stack.append((extension, amount - weights[position]))
             atoms.update(extension)
-    gone = set(hidden)
-    return {frozenset(w - gone): Fraction(x, scale) for w, x in zip(worlds, weights, strict=True)}
+    for atoms in worlds if hidden else ():
+        atoms.difference_update(hidden)
+    return {frozenset(w): Fraction(x, scale) for w, x in zip(worlds, weights, strict=True)}
 
 
 def joined(distributions: Sequence[Masses]) -> Masses:
