@@ -8,7 +8,9 @@ from typing import Any
 from amplia.grammar.bases import Reading, read_foreign
 from amplia.grammar.booleans import checked_name, from_boolean
 from amplia.grammar.declarations import case_clash, resolved
+from amplia.grammar.inputs import concluded_input, with_inputs
 from amplia.grammar.kb import KbReader
+from amplia.grammar.preferences import with_preferences
 from amplia.grammar.source import Source
 from amplia.logic.errors import InputError
 from amplia.logic.language.attributes import Attribute
@@ -21,6 +23,7 @@ def extended(reading: Reading, items: Iterable[object]) -> Reading:
     attributes, notes = dict(reading.base.attributes), []
     parts = [_parsed(item, reading.syntax, attributes) for item in items]
     new: list[Statement] = []
+    preferences, inputs = list(reading.base.preferences), list(reading.base.inputs)
     for part in parts:
         if isinstance(part, list):
             new += part
@@ -30,9 +33,15 @@ def extended(reading: Reading, items: Iterable[object]) -> Reading:
             reader.note_facts()
             new += reader.statements
             notes += reader.notes
+            preferences += reader.preferences
+            inputs += reader.input_names
     old = reading.base.statements
     statements = [_resolved(each, attributes) for each in (*old, *_labelled(new, old))]
-    base = Base.of(statements, reading.base.declared)
+    base = with_preferences(
+        with_inputs(Base.of(statements, reading.base.declared), inputs), preferences
+    )
+    if concluded := concluded_input(base):
+        raise InputError(f"statement {concluded[0].label}: {concluded[1]}")
     if reading.syntax == "kb" and (clash := case_clash((*attributes, *base.atoms))):
         raise InputError(f"'{clash[1]}' and '{clash[0]}' differ only in letter case")
     return reading._replace(base=base, notes=notes)

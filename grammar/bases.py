@@ -17,7 +17,7 @@ from amplia.grammar.detection import (
     relational_sign,
 )
 from amplia.grammar.infocf import InfocfReader
-from amplia.grammar.kb import KbReader
+from amplia.grammar.kb_files import KbFile
 from amplia.grammar.source import Source
 from amplia.grammar.tweety import KlmReader, TweetyReader
 from amplia.logic.errors import InputError, Place
@@ -26,7 +26,7 @@ from amplia.logic.remedies import Remedy
 
 SYNTAXES = {"kb": ".kb", "cl": "InfOCF", "klm": "Cape Town", "tweety": "TweetyProject"}
 
-_READERS = {"kb": KbReader, "klm": KlmReader, "tweety": TweetyReader}
+_READERS = {"kb": KbFile, "klm": KlmReader, "tweety": TweetyReader}
 _SHARED_ARROW = re.compile("(?<!<)=>")
 """A default in the .kb language, and a strict statement for the Cape Town tools."""
 _KLM_ARROW = re.compile("~>")

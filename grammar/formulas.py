@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from amplia.grammar import numbers
-from amplia.grammar.labels import labelled
+from amplia.grammar.labels import duplicate_text, labelled
 from amplia.grammar.reader import Reader, offset_of
 from amplia.grammar.source import Source
 from amplia.logic.errors import InputError, Place, printable
@@ -91,12 +91,12 @@ class BaseReader(FormulaReader):
         self.starts: list[int] = []
         """For each statement, the offset of its line."""
         self.notes: list[str] = []
-        self._is_whole = False
+        self.is_whole = False
         self.line_start, self.line_number = 0, source.first_line
 
     def new_label(self) -> str:
         """The label to make the next statement with. Copying it later takes longer than reading."""
-        return str(len(self.statements) + 1) if self._is_whole else ""
+        return str(len(self.statements) + 1) if self.is_whole else ""
 
     def pass_line(self, end: Token) -> None:
         """Go on to the line after this line end."""
@@ -119,12 +119,10 @@ class BaseReader(FormulaReader):
 
     def base(self) -> Base:
         """Read the text as a whole base."""
-        self._is_whole = True
+        self.is_whole = True
         self.read()
         return Base.of(labelled(self.statements, self._duplicate))
 
     def _duplicate(self, label: str, first: int, second: int) -> InputError:
-        message = f"duplicate label '{label}': line {self.statements[first].line} has it too"
-        if label.isdigit():
-            message += "; a statement without a label has its position as one"
+        message = duplicate_text(label, f"line {self.statements[first].line}")
         return self.line_error(message, self.starts[second])

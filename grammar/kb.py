@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from amplia.grammar import numbers
-from amplia.grammar.declarations import case_clash
 from amplia.grammar.formulas import BaseReader
 from amplia.grammar.kb_formulas import DECLARATIONS, FORMULA_DESCRIPTIONS, KbFormulaReader
-from amplia.grammar.mistakes import IN_BRACKETS, misplaced_comparison
+from amplia.grammar.mistakes import IN_BRACKETS, NO_STRENGTH, misplaced_comparison
 from amplia.grammar.reader import described_as, offset_of
 from amplia.grammar.source import Source
+from amplia.logic import limits
+from amplia.logic.errors import Place
 from amplia.logic.language.attributes import Attribute, Numeric
-from amplia.logic.language.base import Base, Conditional, Form, Statement
+from amplia.logic.language.base import Base, Conditional, Form, Pattern, Preference, Statement
 from amplia.logic.language.comparisons import comparison_of
-from amplia.logic.language.formula import TRUE, Formula, atoms_of
+from amplia.logic.language.formula import TRUE, Formula
 from amplia.logic.language.notation import brief
 from amplia.logic.remedies import Remedy
 
@@ -42,7 +42,9 @@ class KbReader(KbFormulaReader, BaseReader):
     grammars: ClassVar[tuple[str, ...]] = ("kb", "formula", "tokens")
     descriptions: ClassVar = {
         **FORMULA_DESCRIPTIONS,
-        **described_as("", "LABEL _P _GIVEN FIRST_LIMIT FLAG"),
+        **described_as("", "LABEL _P _GIVEN FIRST_LIMIT FLAG _STRENGTH _PREFER _INPUT _INCLUDE"),
+        "PATTERN": "a label",
+        "_ABOVE": "'>'",
         "INTERVAL": "an interval",
     }
     contextual: ClassVar = KbFormulaReader.contextual | {"_P", "_OR"}
@@ -53,7 +55,10 @@ class KbReader(KbFormulaReader, BaseReader):
         self._has_bar = self._has_flag = False
         self._two_sided = 0
         self._facts: list[tuple[Formula, int]] = []
-        self._declared: dict[str, int] = {}
+        self.declared_at: dict[str, Place] = {}
+        self.preferences: list[Preference] = []
+        """The `prefer` lines as written. Their tiers are filled in when all labels are known."""
+        self.input_names: dict[str, Place] = {}
 
     def in_context(self, token: Token, feed: Feed) -> None:
         if token.type == "_P":
@@ -93,13 +98,17 @@ class KbReader(KbFormulaReader, BaseReader):
         token = node.children[0]
         name = self.spelt(token)
         if name in (self.attributes or ()):
-            first = self._declared.get(name)
-            where = "in the base" if first is None else f"on line {self.place(first).line}"
+            first = self.declared_at.get(name)
+            where = "in the base" if first is None else f"on {self.line_text(first)}"
             advice = f"; to narrow its values write true -> {token} in {{…}}"
             message = f"{token} is already declared {where}"
             raise self.error(message + advice if node.data == "membership" else message, token)
-        self._declared[name] = offset_of(token)
+        self.declared_at[name] = self.token_place(token)
         return self.declare(node)
+
+    def line_text(self, place: Place) -> str:
+        """`line 3`, with the name of its file if that is another."""
+        return f"line {place.line}" + (f" of {place.source}" * (place.source != self.source.name))
 
     def meaning(self, name: str, token: Token) -> Formula:
         is_number = isinstance((self.attributes or {}).get(name), Numeric)
@@ -141,15 +150,33 @@ class KbReader(KbFormulaReader, BaseReader):
         column = self.number(numbers.column, token)
         return self.unquoted(token, f'"{column}"')
 
-    def default(self, antecedent: Formula, consequent: Formula, given: Numbers) -> Statement:
-        return self._premise(Conditional(antecedent, consequent), given, "arrow")
+    def strength(self, token: Token) -> Token:
+        return token
 
-    def probability(self, event: Formula, condition: Formula | None, given: Numbers) -> Statement:
+    def default(
+        self, antecedent: Formula, consequent: Formula, given: Numbers, strength: Token | None
+    ) -> Statement:
+        premise = self._premise(Conditional(antecedent, consequent), given, "arrow")
+        return self._strengthened(premise, strength)
+
+    def probability(
+        self, event: Formula, condition: Formula | None, given: Numbers, strength: Token | None
+    ) -> Statement:
         if given is None:
             message = "P(…) needs its number, such as >= 0.9, = 0.2 or in [0.9, 0.95]"
             raise self.line_error(message, self.line_start)
         form: Form = "probability" if condition else "rate"
-        return self._premise(Conditional(condition or TRUE, event), given, form)
+        premise = self._premise(Conditional(condition or TRUE, event), given, form)
+        return self._strengthened(premise, strength)
+
+    def _strengthened(self, premise: Statement, strength: Token | None) -> Statement:
+        if strength is None:
+            return premise
+        if not strength.isdigit() or len(strength) > limits.NUMBER_LENGTH:
+            raise self.error("a strength is a whole number that is not negative", strength)
+        if premise.reading == "no default":
+            raise self.error(NO_STRENGTH, strength)
+        return replace(premise, strength=int(strength))
 
     def between(
         self,
@@ -159,6 +186,7 @@ class KbReader(KbFormulaReader, BaseReader):
         sign: Token | None,
         second: Token | None,
         flag: Token | None,
+        strength: Token | None,
     ) -> Statement:
         number = first.rstrip("<>=≥≤")
         turned = first.update(value=first[len(number) :].translate(_TURNED))
@@ -174,7 +202,7 @@ class KbReader(KbFormulaReader, BaseReader):
         if lower > upper:
             raise self.error("the interval is reversed: its lower end is above its upper", first)
         self._has_flag |= flag is not None
-        return self.probability(event, condition, (lower, upper))
+        return self.probability(event, condition, (lower, upper), strength)
 
     def _premise(self, conditional: Conditional, given: Numbers, form: Form) -> Statement:
         if isinstance(given, str):
@@ -215,26 +243,39 @@ class KbReader(KbFormulaReader, BaseReader):
                 start,
             )
 
+    def tier(self, *tokens: Token) -> tuple[Pattern, ...]:
+        return tuple(map(self._pattern, tokens))
+
+    def _pattern(self, token: Token) -> Pattern:
+        is_quoted = token.type == "QUOTED"
+        text = (
+            self.unquoted(token, token.value) if is_quoted else self.word(token, token.value, ".*")
+        )
+        return Pattern(text, "*" in text and not is_quoted, self.token_place(token))
+
+    def preference(self, *tiers: tuple[Pattern, ...]) -> Preference:
+        return Preference((), tiers)
+
+    def inputs(self, *tokens: Token) -> None:
+        for token in tokens:
+            self.first_use.setdefault(name := self.spelt(token), offset_of(token))
+            self.input_names.setdefault(name, self.token_place(token))
+
+    def inclusion(self, token: Token) -> None:
+        raise self.error(f"text without a file name cannot include; {Remedy.OPEN_FILE}", token)
+
+    def directive(self, preference: Preference | None, end: Token) -> None:
+        if preference:
+            self.preferences.append(replace(preference, comment=end[1:].strip()))
+        self.pass_line(end)
+
     def blank(self, end: Token) -> None:
         self.pass_line(end)
 
     def start(self, *_: None) -> None:
         pass
 
-    def base(self) -> Base:
-        self.attributes = {}
-        base = super().base()
-        if clash := case_clash(self.first_use):
-            other, name = clash
-            line = self.place(self.first_use[other]).line
-            message = f"'{name}' and '{other}' (line {line}) differ only in letter case"
-            raise self.error(message, self.first_use[name])
-        self._refuse_titles()
-        self.note_facts()
-        self._note_credal_network()
-        return base
-
-    def _note_credal_network(self) -> None:
+    def note_credal_network(self) -> None:
         """IBM's .lcn files read as .kb, but mean more there, and bind xor tighter than or."""
         name = self.source.name.lower()
         is_alike = self._two_sided == len(self.statements) > 0 and not name.endswith(".kb")
@@ -250,13 +291,11 @@ class KbReader(KbFormulaReader, BaseReader):
             "assumed here, so intervals may be wider than the network's"
         )
 
-    def _refuse_titles(self) -> None:
+    def refuse_titles(self, base: Base) -> None:
         """A lone name without quotes is more likely a title, unless it is used elsewhere."""
         lone = [(formula, start) for formula, start in self._facts if _is_plain_atom(formula)]
-        statements = self.statements if lone else []
-        uses = Counter(name for s in statements for name in atoms_of(s.conditional.sides))
         for formula, start in lone:
-            if uses[formula.name] == 1 and formula.name in self.named:
+            if len(base.mentions[formula.name]) == 1 and formula.name in self.named:
                 raise self.line_error(
                     f"expected an arrow after '{formula}'; start a title with #, or write "
                     f"true -> {formula} if it holds in every case",

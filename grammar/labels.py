@@ -22,6 +22,12 @@ def implied_labels(statements: Sequence[Statement]) -> list[str]:
     return labels
 
 
+def duplicate_text(label: str, line: str) -> str:
+    """The complaint about a label that this earlier line has."""
+    advice = "; a statement without a label has its position as one" if label.isdigit() else ""
+    return f"duplicate label '{label}': {line} has it too{advice}"
+
+
 def labelled(
     statements: Sequence[Statement], duplicate: Callable[[str, int, int], InputError]
 ) -> list[Statement]:

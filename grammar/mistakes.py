@@ -23,6 +23,11 @@ _FOREIGN_SIGNS = {
     "==": "write = for a value, and <-> for 'if and only if'",
     "=": "write => for a default, >= 0.9 for a lower bound and [0.9] for an exact value",
 }
+_DIRECTIVES = {
+    "prefer": "a preference names rules by label, as in prefer catering > cake, g1_*",
+    "input": "inputs are names with commas between them, as in input eat_in, exported",
+    "include": 'a line includes one file, in quotes, as in include "vocabulary.kb"',
+}
 _INTERVAL = re.compile(r"\[.*\]")
 _ONE_INDIVIDUAL = (
     "a base speaks of one individual, so names take no arguments: write bird => fly, and to ask "
@@ -30,10 +35,13 @@ _ONE_INDIVIDUAL = (
 )
 RANGES = "a comparison has the attribute first, and one constant, as in age >= 18 & age < 65"
 IN_BRACKETS = "in a consequent, a comparison stands in brackets"
+NO_STRENGTH = "only a default has a strength, and its numbers make this statement no default"
 
 
 def likely_cause(token: str, before: list[str], is_first_line: bool) -> str | None:
     """Why this token may have come after those before it on its line."""
+    if cause := _about_steering(token, [each.casefold() for each in before]):
+        return cause
     if sum(each.startswith("{") for each in before) > sum(each.endswith("}") for each in before):
         return "values stand between { and }, with commas; put one with spaces or signs in quotes"
     if before[-1:] == ["in"] and _INTERVAL.fullmatch(token):
@@ -48,6 +56,17 @@ def likely_cause(token: str, before: list[str], is_first_line: bool) -> str | No
         or _about_names(token, before, is_first_line)
         or _about_signs(token, before)
     )
+
+
+def _about_steering(token: str, before: list[str]) -> str | None:
+    if len(before) > 2 and before[-2] == "strength" and is_number(before[-1]):
+        return "the strength comes last, after the numbers"
+    if token.casefold() == "strength" and before and ARROWS.isdisjoint(before):
+        return "only a default has a strength; a strict statement never gives way"
+    if len(before) > 1 and before[0].endswith(":") and before[1] in _DIRECTIVES:
+        return f"a line that starts with {before[1]} takes no label" if len(before) == 2 else None
+    is_keyword = bool(before) and (_is_name(before[1]) if before[1:] else token != "\n")
+    return _DIRECTIVES.get(before[0]) if is_keyword and ARROWS.isdisjoint(before) else None
 
 
 def misplaced_comparison(name: str, sign: str, constant: str, is_alone: bool) -> str | None:

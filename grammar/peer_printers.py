@@ -42,7 +42,12 @@ def _refuse(statement: Statement, reason: str) -> InputError:
 
 
 def _refuse_what_only_kb_has(base: Base) -> None:
+    if base.preferences or base.inputs:
+        what = "preferences" if base.preferences else "inputs"
+        raise InputError(f"cannot convert this base: only the .kb language has {what}")
     for statement in base.statements:
+        if statement.strength:
+            raise _refuse(statement, "only the .kb language has strengths")
         if statement.declares:
             raise _refuse(statement, "only the .kb language has attributes")
         if statement.column is not None:

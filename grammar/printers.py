@@ -6,7 +6,7 @@ from amplia.grammar.declarations import case_clash
 from amplia.grammar.labels import implied_labels
 from amplia.logic import limits
 from amplia.logic.errors import InputError, printable
-from amplia.logic.language.base import Base, Statement
+from amplia.logic.language.base import Base, Preference, Statement
 from amplia.logic.language.notation import KB, decimal_text, fraction_text, is_word
 
 
@@ -28,6 +28,10 @@ def number_text(number: Fraction) -> str:
 
 def statement_text(statement: Statement) -> str:
     """A statement in the .kb language, without its label."""
+    return _with_numbers(statement) + f" strength {statement.strength}" * bool(statement.strength)
+
+
+def _with_numbers(statement: Statement) -> str:
     if statement.strict:
         return statement.text
     is_arrow = statement.form == "arrow"
@@ -58,14 +62,32 @@ def label_text(label: str) -> str:
     return label if is_plain else f'"{label}"'
 
 
+def preference_text(preference: Preference) -> str:
+    """A `prefer` line."""
+    tiers = [
+        [each.text if each.has_wildcard else label_text(each.text) for each in tier]
+        for tier in preference.patterns
+    ] or [list(map(label_text, tier)) for tier in preference.tiers]
+    if tiers[0][0].lower() in ("and", "or", "xor", "in"):  # These would make `prefer` a name.
+        tiers[0][0] = f'"{tiers[0][0]}"'
+    return f"prefer {' > '.join(map(', '.join, tiers))}"
+
+
+def _line(text: str, comment: str = "") -> str:
+    remark = printable(" ".join(comment.splitlines()))
+    return f"{text}  # {remark}\n" if remark else f"{text}\n"
+
+
 def write_kb(base: Base) -> str:
-    """The base in the .kb language."""
-    lines = []
+    """The base in the .kb language, as one file."""
+    names = [
+        f'"{name}"' if name.lower() in ("xor", "in") else KB.spell(name) for name in base.inputs
+    ]
+    lines = [_line(f"input {', '.join(names)}")] if names else []
     for statement, implied in zip(base.statements, implied_labels(base.statements), strict=True):
         label = "" if statement.label == implied else f"{label_text(statement.label)}: "
-        remark = printable(" ".join(statement.comment.splitlines()))
-        comment = f"  # {remark}" if remark else ""
-        lines.append(f"{label}{statement_text(statement)}{comment}\n")
+        lines.append(_line(label + statement_text(statement), statement.comment))
+    lines += (_line(preference_text(each), each.comment) for each in base.preferences)
     return "".join(lines)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, NoReturn
 from amplia.grammar.detection import code_of, is_bracketed
 from amplia.grammar.formulas import FormulaReader
 from amplia.grammar.infocf import InfocfReader
-from amplia.grammar.kb import KbReader, Numbers
+from amplia.grammar.kb import KbReader
 from amplia.grammar.reader import offset_of
 from amplia.grammar.source import Source
 from amplia.grammar.tweety import NAME_SIGNS, KlmReader, TweetyReader, foreign_constant
@@ -102,10 +102,19 @@ class KbQuery(KbReader):
     def interval(self, token: Token) -> NoReturn:
         raise self.error(NO_NUMBER, token)
 
-    def probability(self, event: Formula, condition: Formula | None, given: Numbers) -> Statement:
+    def strength(self, token: Token) -> NoReturn:
+        raise self.error("a query has no strength", token)
+
+    def probability(self, event: Formula, condition: Formula | None, *_: object) -> Statement:
         return Statement("", Conditional(condition or TRUE, event))
 
-    def declaration(self, _: object) -> Statement:
+    def declaration(self, *_: object) -> NoReturn:
+        raise self._misplaced()
+
+    def inclusion(self, token: Token) -> NoReturn:
+        raise self._misplaced()
+
+    def directive(self, *_: object) -> NoReturn:
         raise self._misplaced()
 
     def strict(self, formula: Formula) -> Statement:
@@ -138,10 +147,10 @@ class KbFormula(KbQuery):
 
     descriptions: ClassVar = {**KbQuery.descriptions, "_ARROW": ""}
 
-    def default(self, antecedent: Formula, consequent: Formula, given: Numbers) -> NoReturn:
+    def default(self, *_: object) -> NoReturn:
         raise self._misplaced()
 
-    def probability(self, event: Formula, condition: Formula | None, given: Numbers) -> NoReturn:
+    def probability(self, *_: object) -> NoReturn:
         raise self._misplaced()
 
     def _misplaced(self) -> InputError:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from amplia.grammar.source import Source
 from amplia.logic import limits
+from amplia.logic.concurrency import cached
 from amplia.logic.errors import InputError, Place
 
 if TYPE_CHECKING:
@@ -77,6 +78,17 @@ class Reader:
         """The place of a token or an offset, or of a character within the token."""
         text, offset = self.source.text, offset_of(at) + within
         return self.source.place(offset if offset < len(text) else len(text.rstrip()))
+
+    def token_place(self, token: Token) -> Place:
+        """The same for a token, in time that does not grow with the text before it."""
+        source, before = self.source, (token.line or 1) - 1
+        return Place(
+            source.name, source.first_line + before, token.column or 1, self._lines[before]
+        )
+
+    @cached
+    def _lines(self) -> list[str]:
+        return self.source.text.split("\n")
 
     def error(self, message: str, at: Token | int, within: int = 0) -> InputError:
         """An error at a token or an offset."""

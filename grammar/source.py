@@ -1,7 +1,8 @@
 """A user's text, and places in it."""
 
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from amplia.logic import limits
 from amplia.logic.errors import InputError, Place
@@ -14,6 +15,10 @@ class Source:
     text: str
     name: str
     first_line: int = 1
+    path: str | None = None
+    """What tells its file from any other, if it can include others."""
+    beside: "Callable[[str], Source] | None" = field(default=None, compare=False)
+    """Opens a file that it includes."""
 
     @classmethod
     def of(cls, text: str, name: str) -> "Source":

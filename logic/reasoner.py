@@ -1,5 +1,6 @@
 """The way in to the systems: verdicts and bounds for one base, from any thread."""
 
+from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
 
@@ -19,6 +20,22 @@ class Reasoner(RankedBase):
         super().__init__(base.as_defaults)
         self.stated = base
         """The statements with their numbers, as probabilities use them."""
+        self._whole: Reasoner | None = None
+
+    @property
+    def whole(self) -> "Reasoner":
+        """The reasoner of which this is a part, or else itself."""
+        return self._whole or self
+
+    def part(self, premises: Sequence[int]) -> "Reasoner":
+        """A reasoner for the premises of a module, in this order. They keep their ranks."""
+        if len(premises) == len(self.base.statements):
+            return self
+        part = Reasoner(Base(tuple(self.base.statements[index] for index in premises)))
+        part._whole = self.whole
+        if self.whole.base.is_steered:  # A preference can reach into a module from outside.
+            part._partition = self.partition.among(premises, frozenset(part.base.atoms))
+        return part
 
     def entails(self, query: Conditional, system: str) -> bool:
         """Whether the query follows in the named system."""

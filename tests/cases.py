@@ -7,6 +7,7 @@ from itertools import combinations
 from pathlib import Path
 
 import pytest
+from definitions import steered_ranks
 
 import amplia
 
@@ -28,6 +29,9 @@ def recorded_answers():
 class Case:
     """A base of random formulas over a few atoms."""
 
+    ranks = None
+    """Its ranks by brute force, once it is steered."""
+
     def __init__(self, seed, atoms=3, premises=4, strict=0.12):
         self.random, self.atoms = random.Random(seed), atoms
         self.size = self.count_worlds()
@@ -46,6 +50,22 @@ class Case:
             self.lowers.append(lower)
         self.text = "\n".join(lines)
         self.kb = amplia.parse(self.text)
+
+    def steer(self):
+        """Add random strengths and preferences. `ranks` is None if they must be refused."""
+        lines, chance = self.text.split("\n"), self.random
+        defaults = [index for index, line in enumerate(lines) if "=>" in line]
+        self.strengths, self.preferred = [0] * len(lines), []
+        for index in chance.sample(defaults, min(len(defaults), chance.randrange(3))):
+            self.strengths[index] = chance.choice([1, 1, 2, 7])
+            lines[index] += f" strength {self.strengths[index]}"
+        for _ in range(chance.randrange(4) if defaults[1:] else 0):
+            self.preferred.append(pair := tuple(chance.sample(defaults, 2)))
+            lines.append(f"prefer {pair[0] + 1} > {pair[1] + 1}")
+        self.plain, self.text = self.kb, "\n".join(lines)
+        self.ranks = steered_ranks(self.premises, self.size, self.strengths, self.preferred)
+        self.kb = self.ranks and amplia.parse(self.text)
+        return self
 
     def count_worlds(self):
         return 1 << self.atoms
@@ -132,6 +152,12 @@ def consistent_cases(seeds, **shape):
             if 1 in ranks and ranks.count(None) <= 1:
                 yield case
                 break
+
+
+def steered_cases(seeds, **shape):
+    """Cases with exceptions to exceptions, whose strengths and preferences can be met."""
+    cases = (NestedCase(seed, **shape).steer() for seed in seeds)
+    return (case for case in cases if case.ranks)
 
 
 def pigeonhole(holes):

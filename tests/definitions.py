@@ -5,6 +5,7 @@ Nothing here imports amplia. A set of worlds is a bit mask, and a conditional is
 
 from fractions import Fraction
 from itertools import combinations, product
+from math import inf
 
 import numpy as np
 
@@ -69,11 +70,35 @@ def z_ranks(premises, size):
         rank += 1
 
 
+def steered_ranks(premises, size, strengths, preferred):
+    """The least ranks under strengths and (higher, lower) pairs, by raising them until they fit.
+
+    None if a premise would have to rank above one of infinite rank.
+    """
+    broken = [falsified_by(premises, world) for world in range(size)]
+    ranks, ceiling = [0] * len(premises), sum(strengths) + len(premises)
+    while True:
+        worlds = [max((ranks[i] + 1 for i in each), default=0) for each in broken]
+        raised = [
+            max(
+                [
+                    strengths[i] + min((worlds[w] for w in worlds_in(a & b, size)), default=inf),
+                    *(ranks[lower] + 1 for higher, lower in preferred if higher == i),
+                ]
+            )
+            for i, (a, b) in enumerate(premises)
+        ]
+        if (raised := [rank if rank <= ceiling else inf for rank in raised]) == ranks:
+            is_met = all(ranks[lower] < inf for _, lower in preferred)
+            return [None if rank == inf else rank for rank in ranks] if is_met else None
+        ranks = raised
+
+
 class Model:
     """The worlds of a base that falsify no premise of infinite rank."""
 
-    def __init__(self, premises, size):
-        self.premises, self.size, self.ranks = premises, size, z_ranks(premises, size)
+    def __init__(self, premises, size, ranks=None):
+        self.premises, self.size, self.ranks = premises, size, ranks or z_ranks(premises, size)
         everywhere = {world: falsified_by(premises, world) for world in range(size)}
         self.falsified = {
             world: broken
@@ -88,7 +113,9 @@ class Model:
         return max((self.ranks[i] + 1 for i in broken), default=0)
 
     def by_level(self, broken):
-        return [{i for i in broken if self.ranks[i] == k} for k in range(len(self.ranks))][::-1]
+        return [{i for i in broken if self.ranks[i] == k} for k in sorted({*self.ranks} - {None})][
+            ::-1
+        ]
 
     def beats(self, system, one, two):
         if system == "z":
@@ -106,7 +133,7 @@ class Model:
         return all(any(self.beats(system, v, f) for v in verifying) for f in falsifying)
 
     def kept(self, antecedent):
-        rank = min(map(self.z, self.sets(antecedent)), default=len(self.ranks) + 1)
+        rank = min(map(self.z, self.sets(antecedent)), default=inf)
         return [i for i, own in enumerate(self.ranks) if own is None or own >= rank]
 
     def accepts(self, penalties, conditional):

@@ -2,6 +2,7 @@
 
 import warnings
 from functools import lru_cache, partial
+from importlib.util import find_spec
 
 from amplia.grammar.bases import Reading
 from amplia.grammar.queries import Query
@@ -29,6 +30,8 @@ class BaseCore:
         self.reasoner = Reasoner(reading.base)
         self._unfilled = next((s for s in self.base.statements if s.column is not None), None)
         self._covering = lru_cache(_MOST_REASONERS)(Reasoner)
+        if self.base.preferences and find_spec("pysat"):  # A mere checker may have no solver.
+            _ = self.reasoner.partition  # It refuses a preference that contradicts specificity.
 
     def reasoner_for(self, *formulas: Formula) -> Reasoner:
         """A reasoner whose base also orders the thresholds that these formulas bring."""

@@ -411,10 +411,8 @@ class KnowledgeBase(BaseCore):
     @cached
     def ranks(self) -> dict[str, int | None]:
         """The z-rank of each premise, by label. None is infinite; what is no default has none."""
-        rank_of = self.reasoner.partition.rank_of
-        return {
-            s.label: rank_of.get(index) for index, s in enumerate(self.reasoner.base.statements)
-        }
+        number_of = self.reasoner.partition.number_of
+        return {s.label: number_of(index) for index, s in enumerate(self.reasoner.base.statements)}
 
     def closure(self, system: str = QUERY_SYSTEM, *, timeout: float | None = None) -> Answers:
         """Everything that a system infers between conjunctions of literals that share no atom.

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 import amplia
 from amplia import AmpliaError, AmpliaWarning, InputError, KnowledgeBase, Query
+from amplia.api.bases.loading import reading_of_text
 from amplia.logic.remedies import Remedy
 from amplia.web.request import QUERIES, Request, Update
 
@@ -18,6 +19,7 @@ PAGE_REMEDIES = {
     Remedy.CHOOSE_BLOCK: "type the name of one in the field “Block” above the base",
     Remedy.DESCRIBE_CASE: "use the view “Case”",
     Remedy.NAME_BASE: "tick “Premises must be in the base”",
+    Remedy.OPEN_FILE: "only the file that amplia serve was started with can include others",
     Remedy.SUPPLY_ROWS: "the workbench reads no tables, so type a number in its place",
     Remedy.WIDEN: "write each as an interval, such as [0.33, 0.34]",
     Remedy.WIDEN_BY: "write each as an interval, widened both ways by {}",
@@ -38,9 +40,8 @@ def collected_notes() -> Iterator[list[str]]:
 
 @lru_cache(maxsize=2)
 def _read(text: str, name: str, syntax: str, block: str) -> tuple[KnowledgeBase, list[str]]:
-    with collected_notes() as notes:
-        kb = amplia.parse(text, name=name, syntax=syntax or None, block=block or None)
-    return kb, notes
+    reading = reading_of_text(text, block or None, syntax or None, name, None)
+    return KnowledgeBase(reading), reading.notes
 
 
 def base_of(request: Request) -> KnowledgeBase:

@@ -7,11 +7,11 @@ from typing import Any
 from amplia.logic import limits
 from amplia.logic.checker.classical import Refuter, refute
 from amplia.logic.checker.errors import Malformed, OtherClaim, TooLarge
-from amplia.logic.checker.fields import at, fields, listed, number, typed
+from amplia.logic.checker.fields import at, fields, listed, number, typed, whole
 from amplia.logic.deadline import check_time
 from amplia.logic.errors import printable
 from amplia.logic.language.attributes import Categorical, Numeric
-from amplia.logic.language.base import Base, Conditional, Statement
+from amplia.logic.language.base import Base, Conditional, Preference, Statement
 from amplia.logic.language.comparisons import Day, comparison_of
 from amplia.logic.language.formula import TRUE, Formula, World, atom, compound, xor
 from amplia.logic.language.notation import brief
@@ -47,6 +47,12 @@ class Document:
         self.base = stated.covering(*self.query.sides)
         self._indices = {s.label: index for index, s in enumerate(self.base.statements)}
         Malformed.unless(len(self._indices) == len(stated.statements), "two premises share a label")
+        preferences = map(
+            self._preference, listed(json.get("preferences", []), list, "preferences")
+        )
+        self.base = replace(self.base, preferences=tuple(preferences))
+        is_known = self.version >= 3 or not self.base.is_steered
+        Malformed.unless(is_known, "strengths and preferences need version 3")
         self._atoms = frozenset(self.base.atoms_with(self.query))
         _check_attributes(self.base, self._atoms)
         if expected_base is not None:
@@ -55,7 +61,8 @@ class Document:
 
     def fields(self, names: str) -> dict[str, Any]:
         """The certificate, if it has just these fields besides those of the header."""
-        return fields(self.json, f"{_HEADER} {names}", "a certificate")
+        optional = " preferences" if "preferences" in self.json else ""
+        return fields(self.json, f"{_HEADER}{optional} {names}", "a certificate")
 
     def formula(self, value: object) -> Formula:
         return at(self._formulas, value, "a formula")
@@ -118,6 +125,9 @@ class Document:
         is_short = all(self._lengths[formula] <= self._room for formula in formulas)
         TooLarge.unless(is_short, "a formula repeats its parts so often that it cannot be shown")
 
+    def _preference(self, tiers: list[Any]) -> Preference:
+        return Preference(tuple(tuple(self.base.labels(self.premises(tier))) for tier in tiers))
+
     def _statement(self, entry: dict[str, Any]) -> Statement:
         label = _name(entry.get("label"), "a label")
         if "strict" in entry:
@@ -132,11 +142,13 @@ class Document:
             Malformed.unless(len(set(values)) == len(values), "an attribute has a value twice")
             attribute = Categorical(_name(entry["attribute"], "an attribute"), values)
             return Statement.of_attribute(label, attribute)
-        entry = fields({"form": "arrow"} | entry, "label conditional lower upper form", "a premise")
+        entry = {"form": "arrow", "strength": 0} | entry
+        entry = fields(entry, "label conditional lower upper form strength", "a premise")
         conditional, form = self.conditional(entry["conditional"]), entry["form"]
         is_rate = form == "rate" and conditional.antecedent is TRUE
         Malformed.unless(is_rate or form in ("arrow", "probability"), "a premise has a wrong form")
-        statement = Statement(label, conditional, form=form)
+        strength = whole(entry["strength"], 0, "a strength")
+        statement = Statement(label, conditional, form=form, strength=strength)
         if entry["lower"] is None and entry["upper"] is None:
             return statement
         lower, upper = (number(entry[end], "a probability") for end in ("lower", "upper"))
@@ -171,3 +183,5 @@ def _check_same(found: Base, expected: Base) -> None:
         OtherClaim.unless(ours == theirs, f"{other} premise {theirs.label} differs")
     size, wanted = len(found.statements), len(expected.statements)
     OtherClaim.unless(size == wanted, f"{other} {size} premises, not {wanted}")
+    is_same = found.preferred_pairs == expected.preferred_pairs
+    OtherClaim.unless(is_same, f"{other} its preferences differ")

@@ -95,13 +95,15 @@ class Verdict:
     def ranks(self, value: object) -> ConfirmedRanks:
         """Confirm the z-partition: for each rank, worlds with the premises that they tolerate.
 
-        Such a world shows that a premise's rank is no higher than claimed. A refutation shows that
-        no premise is tolerated one rank sooner, and so, by induction, that no rank is lower.
+        Such a world, with the premise's strength and preferences, shows that its rank is no higher
+        than claimed. A refutation shows that no more normal world verifies it, unless a preference
+        alone gives it its rank. So, by induction, no rank is lower.
         """
         given = [records(each, "world tolerates", "a rank") for each in typed(value, list, "ranks")]
         table = TruthTable.of_worlds(self.document.world(e["world"]) for e in chain(*given))
         levels, count = list[list[int]](), 0
         ends: dict[int, int] = {}  # For each premise, the number of worlds up to its rank's last.
+        witness_of: dict[int, int] = {}
         for entries in given:
             level = set[int]()
             for entry in entries:
@@ -109,6 +111,7 @@ class Verdict:
                     if not table[self.conditionals[index].verified] >> count & 1:
                         raise BadWitness(f"a world should verify premise {self._labels[index]}")
                     level.add(index)
+                    witness_of[index] = count
                 count += 1
             Malformed.unless(level, "a rank is empty")
             Malformed.unless(ends.keys().isdisjoint(level), "a premise has two ranks")
@@ -119,11 +122,57 @@ class Verdict:
             broken = ~table[self.conditionals[index].material] & (1 << ends.get(index, count)) - 1
             BadWitness.unless(not broken, f"a tolerating world falsifies premise {label}")
         ranks = ConfirmedRanks(levels, [i for i in range(len(self._labels)) if i not in ends])
-        for question in self._sooner(ranks):
+        raised = ranks.levels  # Without strengths and preferences, only specificity raises a rank.
+        if self.base.is_steered:
+            raised = self._steered(ranks, table, witness_of)
+        for question in self._sooner(ranks, raised):
             self.document.refute(question, "a premise has a lower rank")
         return ranks
 
-    def _sooner(self, ranks: ConfirmedRanks) -> Iterator[list[Formula]]:
+    def _steered(
+        self, ranks: ConfirmedRanks, table: TruthTable, witness_of: dict[int, int]
+    ) -> list[list[int]]:
+        """Confirm that worlds, strengths and preferences give each level one number, and rising.
+
+        For each count of levels, give the premises that owe their number to a world which falsifies
+        a premise of the last of those levels, and none above.
+        """
+        height_of, seen = dict[int, int](), 0
+        for height, level in reversed(list(enumerate(ranks.levels, 1))):
+            for index in level:
+                new = table[self.conditionals[index].falsified] & ~seen
+                height_of |= dict.fromkeys(_positions(new), height)
+                seen |= new
+        level_of = {index: rank for rank, level in enumerate(ranks.levels) for index in level}
+        above: dict[
+            int, int
+        ] = {}  # For each premise, how many levels its preferences put below it.
+        for higher, lower in self.base.preferred_pairs:
+            height = max(level_of.get(index, len(ranks.levels)) for index in lower) + 1
+            is_met = height <= min(level_of.get(index, len(ranks.levels)) for index in higher)
+            BadStep.unless(is_met, "the ranks go against a preference")
+            above |= {index: max(height, above.get(index, 0)) for index in higher}
+        floors, raised = (
+            [0],
+            [list[int]() for _ in ranks.levels],
+        )  # 1 more than each level's number.
+        for level in ranks.levels:
+            numbers = set()
+            for index in level:
+                height, by_preference = (
+                    height_of.get(witness_of[index], 0),
+                    floors[above.get(index, 0)],
+                )
+                by_world = floors[height] + self.base.statements[index].strength
+                numbers.add(max(by_world, by_preference))
+                if by_world > by_preference:
+                    raised[height].append(index)
+            is_level = len(numbers) == 1 and min(numbers) >= floors[-1]
+            BadStep.unless(is_level, "strengths and preferences give other ranks")
+            floors.append(min(numbers) + 1)
+        return raised
+
+    def _sooner(self, ranks: ConfirmedRanks, raised: list[list[int]]) -> Iterator[list[Formula]]:
         """That some premise is tolerated one rank sooner. Version 1 asks that rank by rank."""
         if self.document.version == 1:
             for rank in range(len(ranks.levels) + 1):
@@ -133,13 +182,13 @@ class Verdict:
         # Each rank's conjunction is a part of the next lower one's, so the size stays linear.
         holding, sooner = conj(*self.material(ranks.infinite)), []
         later = [index for index in ranks.infinite if not self.base.statements[index].strict]
-        for level in [[], *reversed(ranks.levels)]:
+        for level, own in reversed([*zip(ranks.levels, raised, strict=True), ([], [])]):
             if level:
                 holding = compound("and", (holding, *self.material(level)))
             if later:
                 verified = disj(*(self.conditionals[index].verified for index in later))
                 sooner.append(compound("and", (holding, verified)))
-            later = level
+            later = own
         yield [disj(*sooner)]
 
 
@@ -148,11 +197,15 @@ def falsified_in(base: Base, worlds: Sequence[World]) -> list[list[int]]:
     table, found = TruthTable.of_worlds(worlds), [list[int]() for _ in worlds]
     for index, statement in enumerate(base.statements):
         check_time()
-        bits = table[statement.conditional.falsified]
-        while bits:
-            found[position := bits.bit_length() - 1].append(index)
-            bits ^= 1 << position
+        for position in _positions(table[statement.conditional.falsified]):
+            found[position].append(index)
     return found
+
+
+def _positions(bits: int) -> Iterator[int]:
+    while bits:
+        yield (position := bits.bit_length() - 1)
+        bits ^= 1 << position
 
 
 def reading_text(statement: Statement) -> str:

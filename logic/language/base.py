@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Literal
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
 from amplia.logic.concurrency import cached
+from amplia.logic.errors import Place
 from amplia.logic.language.attributes import Attribute, Categorical, Numeric
 from amplia.logic.language.comparisons import Comparison, comparison_of
 from amplia.logic.language.formula import (
@@ -91,6 +93,10 @@ class Statement:
     """Where it stands in its file."""
     comment: str = field(default="", compare=False)
     """A remark that a .kb file has at the end of its line."""
+    strength: int = 0
+    """By how much a default's rank at least exceeds that of the worlds that verify it."""
+    file: str | None = field(default=None, compare=False)
+    """The name of its file, if that is an included one."""
 
     @classmethod
     def of_strict(cls, label: str, formula: Formula, line: int | None = None) -> "Statement":
@@ -131,8 +137,8 @@ class Statement:
         """The premise that the systems take it for, if any."""
         reading = self.reading
         if reading == "contrary" and self.lower is not None and self.upper is not None:
-            ends = 1 - self.upper, 1 - self.lower
-            return Statement(self.label, self.conditional.contrary, *ends, line=self.line)
+            contrary, lower, upper = self.conditional.contrary, 1 - self.upper, 1 - self.lower
+            return replace(self, conditional=contrary, lower=lower, upper=upper, form="arrow")
         return None if reading == "no default" else self
 
     @property
@@ -145,18 +151,48 @@ class Statement:
         return str(self.strict or self.conditional)
 
 
+class Pattern(NamedTuple):
+    """A label in a preference as it was written, where * may stand for any letters."""
+
+    text: str
+    has_wildcard: bool
+    place: Place | None
+
+
+@dataclass(frozen=True)
+class Preference:
+    """Tiers of defaults, by label. Each ranks above all in the next."""
+
+    tiers: tuple[tuple[str, ...], ...]
+    patterns: tuple[tuple[Pattern, ...], ...] = field(default=(), compare=False)
+    """The tiers as they were written."""
+    comment: str = field(default="", compare=False)
+
+    @property
+    def place(self) -> Place | None:
+        """Where it stands in its file."""
+        return self.patterns[0][0].place if self.patterns else None
+
+
 @dataclass(frozen=True)
 class Base:
     """Statements in order. The engines refer to them by index."""
 
     statements: tuple[Statement, ...]
     declared: tuple[str, ...] = field(default=(), compare=False)
-    """Atoms that a signature lists, whether or not a statement uses them."""
+    """Atoms that a signature or an `input` line lists, whether or not a statement uses them."""
+    preferences: tuple[Preference, ...] = ()
+    inputs: tuple[str, ...] = ()
+    """The atoms and attributes that only a case can say."""
 
     @classmethod
     def of(cls, statements: Iterable[Statement], declared: tuple[str, ...] = ()) -> "Base":
         """The base in which each number's declaration orders the comparisons that are made."""
-        base = cls(tuple(statements), declared)
+        return cls((), declared).with_statements(statements)
+
+    def with_statements(self, statements: Iterable[Statement]) -> "Base":
+        """The same for other statements under these preferences and inputs."""
+        base = replace(self, statements=tuple(statements))
         rules = (s for s in base.statements if not s.declares)
         return base._ordering((side for s in rules for side in s.conditional.sides), afresh=True)
 
@@ -183,9 +219,9 @@ class Base:
                 return old
             number = replace(numbers[name], comparisons=frozenset(made[name]))
             new = Statement.of_attribute(old.label, number)
-            return replace(new, line=old.line, comment=old.comment)
+            return replace(new, line=old.line, comment=old.comment, file=old.file)
 
-        return Base(tuple(map(ordered, self.statements)), self.declared)
+        return replace(self, statements=tuple(map(ordered, self.statements)))
 
     @cached
     def attributes(self) -> dict[str, Attribute]:
@@ -202,7 +238,46 @@ class Base:
         """The base that the systems reason with. Labels stay, but positions may not."""
         if not any(statement.is_reread for statement in self.statements):
             return self
-        return Base(tuple(filter(None, (s.as_default for s in self.statements))), self.atoms)
+        defaults = tuple(filter(None, (s.as_default for s in self.statements)))
+        return replace(self, statements=defaults, declared=self.atoms)
+
+    @cached
+    def is_steered(self) -> bool:
+        """Whether preferences or strengths bear on its ranks."""
+        return bool(self.preferences) or any(statement.strength for statement in self.statements)
+
+    @cached
+    def preferred_pairs(self) -> list[tuple[list[int], list[int]]]:
+        """For each > of a preference, the statements on either side that the base has."""
+        indices = {s.label: index for index, s in enumerate(self.statements)}
+        chains = (
+            ([indices[label] for label in tier if label in indices] for tier in preference.tiers)
+            for preference in self.preferences
+        )
+        return [pair for chain in chains for pair in pairwise(filter(None, chain))]
+
+    @cached
+    def in_preferences(self) -> set[str]:
+        """The labels that any preference has."""
+        return {label for each in self.preferences for tier in each.tiers for label in tier}
+
+    def preferred_to(self, label: str) -> set[str]:
+        """The labels of the statements to which this one is preferred, perhaps through others."""
+        found, pending, passed = set[str](), [label], set[int]()
+        for each in pending:
+            for pair in self._pairs_headed.get(each, set()) - passed:
+                passed.add(pair)
+                pending += (lower := self.labels(self.preferred_pairs[pair][1]))
+                found.update(lower)
+        return found
+
+    @cached
+    def _pairs_headed(self) -> dict[str, set[int]]:
+        found: dict[str, set[int]] = {}
+        for pair, (higher, _) in enumerate(self.preferred_pairs):
+            for label in self.labels(higher):
+                found.setdefault(label, set()).add(pair)
+        return found
 
     @cached
     def used_atoms(self) -> tuple[str, ...]:

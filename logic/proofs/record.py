@@ -39,11 +39,13 @@ class Record:
             "base": list(map(self._statement, base.statements)),
             "formulas": self._formulas,
         }
+        if base.preferred_pairs:
+            self._header["preferences"] = [list(map(base.labels, p)) for p in base.preferred_pairs]
 
     def unchecked(self, claim: Json) -> Json:
         """The claim in its envelope, with no refutations. It has the least version that will do."""
         is_new = any(entry.keys() - _PREMISE_FIELDS_OF_2 for entry in self._header["base"])
-        version = self._format.version if is_new else 2
+        version = self._format.version if is_new or "preferences" in self._header else 2
         title = {"format": self._format.name, "version": version, "query": str(self._query)}
         return {**title, **claim, **self._header, "refutations": []}
 
@@ -98,6 +100,7 @@ class Record:
             "lower": number_json(statement.lower),
             "upper": number_json(statement.upper),
             **({} if statement.form == "arrow" else {"form": statement.form}),
+            **({"strength": statement.strength} if statement.strength else {}),
         }
 
 

@@ -25,7 +25,7 @@ from amplia.logic.language.formula import (
 from amplia.logic.reasoner import Reasoner, system_class
 from amplia.logic.reasons.conflicts import Conflicts, Tie
 from amplia.logic.reasons.justifications import falsified_in, holding, justification
-from amplia.logic.reasons.modules import CaseModules, Modules, restricted
+from amplia.logic.reasons.modules import CaseModules, Modules
 from amplia.logic.reasons.subjects import as_written, premises_concluding, subject_of, subjects
 from amplia.logic.reasons.supports import Licensed, Supports, Usable
 from amplia.logic.reasons.values import interchangeable, most_telling
@@ -158,7 +158,7 @@ class _OrderedCase(Case):
         super().__init__(reasoner, given, system, about)
         self._order, names = order, atoms_of([given])
         near = Modules(reasoner.base).around(names).premises
-        local = restricted(reasoner, near)
+        local = reasoner.part(near)
         with local.working():
             rank = SystemZ(local).standing(self._asking(FALSE)).rank
             worlds = self._most_normal(local)

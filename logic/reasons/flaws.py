@@ -7,7 +7,7 @@ from typing import NamedTuple
 from amplia.logic.language.base import Base, Conditional, Statement
 from amplia.logic.language.formula import FALSE, TRUE, Formula, atoms_of, conjuncts
 from amplia.logic.reasoner import Reasoner
-from amplia.logic.reasons.modules import Modules, restricted
+from amplia.logic.reasons.modules import Modules
 from amplia.logic.reasons.subjects import as_written
 from amplia.logic.solving.encoding import Encoding
 from amplia.logic.solving.support import minimal
@@ -24,10 +24,12 @@ class Exclusion(NamedTuple):
 def repetitions(base: Base) -> Iterator[tuple[int, int]]:
     """Each statement that says no more than another of the same wording, with that other."""
     groups: dict[object, list[int]] = {}
+    preferred = base.in_preferences
     for index, statement in enumerate(base.statements):
         if not statement.declares and statement.column is None:
             sides = (frozenset(conjuncts(side)) for side in statement.conditional.sides)
-            groups.setdefault((*sides, statement.reading), []).append(index)
+            steering = statement.strength, statement.label in preferred and statement.label
+            groups.setdefault((*sides, statement.reading, steering), []).append(index)
     for group in groups.values():
         # In this order, a statement comes after all those whose numbers imply its own.
         ranges = {index: _range(base.statements[index]) for index in group}
@@ -91,7 +93,7 @@ def _exclusions(
     for index, condition in conditions.items():
         if condition not in causes:
             near = modules.around(atoms_of([condition])).premises
-            local = restricted(whole, near)
+            local = whole.part(near)
             with local.working():
                 refuting = local.classical(Conditional(condition, FALSE))
                 needed = minimal(list(range(len(near))), refuting)

@@ -13,7 +13,7 @@ from amplia.logic.checker.table import SYSTEMS
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import Formula, TruthTable, World, atoms_of, conj, disj
 from amplia.logic.reasoner import Reasoner, system_class
-from amplia.logic.reasons.modules import Modules, restricted
+from amplia.logic.reasons.modules import Modules
 from amplia.logic.solving.sat import Solver
 from amplia.logic.solving.support import Attempt, Oracle, best_sum, minimal
 from amplia.logic.systems import WorldOrder
@@ -24,7 +24,7 @@ def localised(reasoner: Reasoner, query: Conditional, system: str) -> Reasoner:
     """A reasoner for the part of the base that can matter to the query."""
     if system_class(system).order is None:
         return reasoner
-    return restricted(reasoner, Modules(reasoner.base).around(atoms_of(query.sides)).premises)
+    return reasoner.part(Modules(reasoner.base).around(atoms_of(query.sides)).premises)
 
 
 def holding(base: Base, premises: Iterable[int]) -> Formula:

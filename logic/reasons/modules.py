@@ -100,13 +100,5 @@ class CaseModules:
             start = self._positions[names[0]]
             end = start + len(module.premises) // _PREMISES_PER_ATOM
             module = self._modules.around(self.whole.base.atoms[start:end], module)
-            self._latest = module, restricted(self.whole, module.premises)
+            self._latest = module, self.whole.part(module.premises)
         return self._latest[0].premises, self._latest[1]
-
-
-def restricted(reasoner: Reasoner, premises: tuple[int, ...]) -> Reasoner:
-    """A reasoner for these premises alone, in this order."""
-    statements = reasoner.base.statements
-    if len(premises) == len(statements):
-        return reasoner
-    return Reasoner(Base(tuple(statements[index] for index in premises)))

@@ -19,15 +19,15 @@ class RankedWorld(NamedTuple):
 
 def ranked_worlds(reasoner: Reasoner) -> list[RankedWorld]:
     """Every world that the declarations admit, most normal first."""
-    base, rank_of = reasoner.base, reasoner.partition.rank_of
+    base, partition = reasoner.base, reasoner.partition
     worlds = _worlds(reasoner)
     table = TruthTable.of_worlds(worlds)
     falsifying = [table[statement.conditional.falsified] for statement in base.statements]
     ranked = []
     for position, world in enumerate(worlds):
         broken = [index for index, where in enumerate(falsifying) if where >> position & 1]
-        is_possible = all(index in rank_of for index in broken)
-        rank = max((rank_of[index] + 1 for index in broken), default=0) if is_possible else None
+        finite = [number for number in map(partition.number_of, broken) if number is not None]
+        rank = max(finite, default=-1) + 1 if len(finite) == len(broken) else None
         ranked.append(RankedWorld(rank, world, base.labels(broken)))
     return sorted(ranked, key=lambda each: (each.rank is None, each.rank or 0))
 

@@ -11,10 +11,10 @@ from collections import ChainMap, Counter
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from amplia.logic.language.base import Statement
+from amplia.logic.language.base import Base, Statement
 from amplia.logic.language.formula import TruthTable, atoms_of
 from amplia.logic.reasoner import Reasoner
-from amplia.logic.reasons.modules import Modules, restricted
+from amplia.logic.reasons.modules import Modules
 from amplia.logic.solving.sat import Solver
 from amplia.logic.solving.support import Support
 from amplia.logic.systems.o import SystemO
@@ -39,18 +39,23 @@ def redundancies(reasoner: Reasoner, flawed: Collection[int]) -> Iterator[Redund
     statements, modules = reasoner.base.statements, Modules(reasoner.base)
     for index in reversed(range(len(statements))):
         rule = statements[index]
-        if index in flawed or not _may_be_redundant(rule) or search.can_fail_alone(index):
+        if (
+            index in flawed
+            or not _may_be_redundant(reasoner.base, rule)
+            or search.can_fail_alone(index)
+        ):
             continue
         near = modules.around(atoms_of(rule.conditional.sides)).premises
         others = tuple(i for i in near if search.counts_against(index, i))
-        if support := _support(restricted(reasoner, others), rule):
+        if support := _support(Reasoner(Base(tuple(statements[i] for i in others))), rule):
             search.dropped.add(index)
             yield Redundancy(index, Support([others[i] for i in support.premises], support.bound))
 
 
-def _may_be_redundant(rule: Statement) -> bool:
-    # O and P bound a probability from below only.
-    return not rule.declares and rule.upper in (None, 1)
+def _may_be_redundant(base: Base, rule: Statement) -> bool:
+    # O and P bound a probability from below only, and do not see what steers the ranks.
+    is_steered = rule.strength or rule.label in base.in_preferences
+    return not (rule.declares or is_steered) and rule.upper in (None, 1)
 
 
 def _support(others: Reasoner, rule: Statement) -> Support | None:

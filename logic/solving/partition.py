@@ -1,30 +1,52 @@
-"""The z-partition of a base, by Pearl's tolerance test.
+"""The ranks of a base, by Pearl's tolerance test, with strengths as in Goldszmidt and Pearl's Z+.
 
-Each round removes the premises that the remaining ones tolerate: some world verifies the premise
-and falsifies none of them. Those that no round removes have infinite rank. A premise that no world
-verifies is known to be among them, and is never tested.
+A world has rank 0 if it falsifies no premise, and else 1 more than the highest that it falsifies.
+The ranks are the least such that each premise has at least its strength plus the rank of the most
+normal world that verifies it, and more than each premise to which it is preferred.
+
+Each round finds the premises that the remaining ones tolerate: some world verifies the premise and
+falsifies none of them. It removes those that can have the lowest rank, which without strengths and
+preferences are all. Those that no round removes have infinite rank.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from amplia.logic.concurrency import cached
+from amplia.logic.language.base import Base
 from amplia.logic.language.formula import World
 from amplia.logic.solving.encoding import Encoding
+
+Witnesses = list[tuple[World, list[int]]]
 
 
 @dataclass(frozen=True)
 class Partition:
-    """The premises of each finite rank, and those of infinite rank."""
+    """The premises of each finite rank that any has, and those of infinite rank.
+
+    Verdicts depend only on the order of the ranks, so the engines call a level's position its rank.
+    Each level is tolerated by those above it, which is all that O, P, QC and c rely on.
+    """
 
     levels: list[list[int]]
     infinite: list[int]
-    witnesses: list[list[tuple[World, list[int]]]]
+    witnesses: list[Witnesses]
     """For each level, worlds that falsify nothing from it upward, with the premises they verify."""
+    numbers: list[int]
+    """The rank of each level as users see it. Strengths leave gaps."""
 
     @cached
     def rank_of(self) -> dict[int, int]:
         """The rank of each premise of finite rank."""
         return {index: rank for rank, level in enumerate(self.levels) for index in level}
+
+    def number_of(self, index: int) -> int | None:
+        """A premise's rank as users see it; None is infinite."""
+        return self.numbers[self.rank_of[index]] if index in self.rank_of else None
+
+    def world_number(self, rank: int) -> int:
+        """The same for a world or an antecedent that has this rank."""
+        return self.numbers[rank - 1] + 1 if rank else 0
 
     def finite_from(self, rank: int) -> list[int]:
         """The premises of this or a higher finite rank."""
@@ -34,17 +56,75 @@ class Partition:
         """The premises of at least this rank, where None is infinite."""
         return self.infinite if rank is None else sorted(self.finite_from(rank) + self.infinite)
 
+    def among(self, premises: Sequence[int], atoms: frozenset[str]) -> "Partition":
+        """The same ranks in a base of these premises alone, which have these atoms."""
+        groups: dict[int, dict[World, list[int]]] = {}
+        for position, index in enumerate(premises):
+            if index in self.rank_of:
+                level = groups.setdefault(self.rank_of[index], {})
+                level.setdefault(self._witness_of[index], []).append(position)
+        ranks = sorted(groups)
+        return _partition(
+            [[(world & atoms, met) for world, met in groups[rank].items()] for rank in ranks],
+            [position for position, index in enumerate(premises) if index not in self.rank_of],
+            [self.numbers[rank] for rank in ranks],
+        )
 
-def z_partition(encoding: Encoding) -> Partition:
-    """Run the z-algorithm."""
-    remaining = [i for i in range(len(encoding.verifying)) if i not in encoding.unverifiable]
-    levels: list[list[int]] = []
-    witnesses = []
-    while found := encoding.tolerated(remaining, encoding.keeping(len(levels), remaining.copy)):
-        witnesses.append([(encoding.solver.world(model), verified) for model, verified in found])
-        level = {index for _, verified in found for index in verified}
-        levels.append(sorted(level))
-        remaining = [index for index in remaining if index not in level]
+    @cached
+    def _witness_of(self) -> dict[int, World]:
+        return {i: world for level in self.witnesses for world, met in level for i in met}
+
+
+def _partition(witnesses: list[Witnesses], infinite: list[int], numbers: list[int]) -> Partition:
+    levels = [sorted(index for _, met in level for index in met) for level in witnesses]
+    return Partition(levels, infinite, witnesses, numbers)
+
+
+def z_partition(base: Base, encoding: Encoding) -> Partition:
+    """Run the z-algorithm. A premise that is preferred to one of infinite rank has it too."""
+    remaining = [i for i in range(len(base.statements)) if i not in encoding.unverifiable]
+    witnesses: list[Witnesses] = []
+    numbers: list[int] = []
+    tolerated: dict[int, tuple[int, World]] = {}
+    """For remaining premises, the least rank that their strength allows, with their witness."""
+    waiting = _Waiting(base)
+    while True:
+        floor = numbers[-1] + 1 if numbers else 0
+        if untested := [index for index in remaining if index not in tolerated]:
+            keeping = encoding.keeping(len(numbers), remaining.copy)
+            for model, verified in encoding.tolerated(untested, keeping):
+                world = encoding.solver.world(model)
+                tolerated |= {i: (floor + base.statements[i].strength, world) for i in verified}
+        due = {i: max(floor, least) for i, (least, _) in tolerated.items() if waiting.is_free(i)}
+        if not due:
+            break
+        numbers.append(min(due.values()))
+        level: dict[World, list[int]] = {}
+        for index in [index for index, number in due.items() if number == numbers[-1]]:
+            level.setdefault(tolerated.pop(index)[1], []).append(index)
+            waiting.note_ranked(index)
+        witnesses.append(list(level.items()))
+        remaining = [index for index in remaining if due.get(index) != numbers[-1]]
     # The hints for verifying many premises at once would lead each query into needless conflicts.
     encoding.solver.prefer(encoding.solver.pinning(frozenset()))
-    return Partition(levels, sorted([*remaining, *encoding.unverifiable]), witnesses)
+    return _partition(witnesses, sorted([*remaining, *encoding.unverifiable]), numbers)
+
+
+class _Waiting:
+    """Which premises are preferred to one that has no rank yet."""
+
+    def __init__(self, base: Base) -> None:
+        self._awaited: dict[int, list[set[int]]] = {}
+        self._holding: dict[int, list[set[int]]] = {}
+        for higher, lower in base.preferred_pairs:
+            unranked = set(lower)
+            for groups, members in (self._awaited, higher), (self._holding, lower):
+                for index in members:
+                    groups.setdefault(index, []).append(unranked)
+
+    def is_free(self, index: int) -> bool:
+        return not any(self._awaited.get(index, ()))
+
+    def note_ranked(self, index: int) -> None:
+        for unranked in self._holding.get(index, ()):
+            unranked.discard(index)

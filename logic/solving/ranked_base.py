@@ -8,6 +8,7 @@ from amplia.logic.language.base import Base, Conditional
 from amplia.logic.solving.encoding import Encoding
 from amplia.logic.solving.partition import Partition, z_partition
 from amplia.logic.solving.support import Attempt, Oracle
+from amplia.logic.solving.unmet_preferences import require_preferences_met
 
 
 class RankedBase:
@@ -49,10 +50,12 @@ class RankedBase:
 
     @property
     def partition(self) -> Partition:
-        """The z-partition."""
+        """The z-partition, under the base's strengths and preferences."""
         if self._partition is None:
             with self.working():
-                self._partition = self._partition or z_partition(self.encoding)
+                found = self._partition or z_partition(self.base, self.encoding)
+                require_preferences_met(self.base, found)
+                self._partition = found
         return self._partition
 
     def keeping(self, rank: int) -> list[int]:

@@ -53,7 +53,7 @@ def impossibility_certificate(
 
 def conflict_certificate(base: Base, conflict: list[int]) -> Json:
     """That no distribution meets these premises, and that without any one of them some does."""
-    base = Base.of(base.statements, base.declared)  # Without the thresholds of a query.
+    base = base.with_statements(base.statements)  # Without the thresholds of a query.
     rests = ([index for index in conflict if index != spared] for spared in conflict)
     record = Record(TIGHT_FORMAT, base, possibility(TRUE))
     evidence = {
@@ -119,7 +119,7 @@ def coherent_certificate(
 
 def incoherent_certificate(base: Base, conflict: list[int]) -> Json:
     """That these premises are incoherent, and that without any one of them they are not."""
-    base = Base.of(base.statements, base.declared)  # Without the thresholds of a query.
+    base = base.with_statements(base.statements)  # Without the thresholds of a query.
     rests = ([index for index in conflict if index != spared] for spared in conflict)
     zero = Program(base, conflict).maximum(next_layer_goal(base, conflict, FALSE))
     record = Record(TIGHT_FORMAT, base, possibility(TRUE))

@@ -99,4 +99,4 @@ def widened(base: Base, tolerance: Fraction) -> Base:
         lower, upper = around(statement.lower, tolerance)
         return replace(statement, lower=lower, upper=upper)
 
-    return Base(tuple(map(wider, base.statements)), base.declared) if tolerance else base
+    return replace(base, statements=tuple(map(wider, base.statements))) if tolerance else base

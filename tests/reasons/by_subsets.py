@@ -19,7 +19,7 @@ def entails_classically(case, chosen, query):
 
 def most_normal(case, system, antecedent):
     """The sets of premises that the most normal worlds of the antecedent falsify."""
-    model = Model(case.premises, case.size)
+    model = Model(case.premises, case.size, case.ranks)
     sets = list(set(model.sets(antecedent)))
     if system != "c" or not sets:
         return [one for one in sets if not any(model.beats(system, two, one) for two in sets)]
@@ -49,7 +49,7 @@ def justifications(case, system, query):
         return all(entails_classically(case, chosen - set(b), query) for b in normal or [()])
 
     if system not in ("o", "p", "qc") and not normal:
-        everything = Model(case.premises, case.size).kept(query[0])
+        everything = Model(case.premises, case.size, case.ranks).kept(query[0])
     found = []
     for chosen in subsets(everything):
         if not any(smaller <= chosen for smaller in found) and suffices(chosen):
@@ -59,7 +59,7 @@ def justifications(case, system, query):
 
 def has_argument(case, query):
     """Whether premises that some possible world of the antecedent keeps give the consequent."""
-    model, everything = Model(case.premises, case.size), set(range(len(case.premises)))
+    model, everything = Model(case.premises, case.size, case.ranks), set(range(len(case.premises)))
     kept = (
         everything - model.falsified[w]
         for w in worlds_in(query[0], case.size)

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import pytest
 from by_subsets import entails_classically, indices, justifications, most_normal
-from cases import EXAMPLES, Case, consistent_cases
+from cases import EXAMPLES, Case, consistent_cases, steered_cases
 from commands import run
 
 import amplia
@@ -32,7 +32,8 @@ def listed(answers):
 @pytest.mark.parametrize("system", ["o", "p", "z", "qc", "w", "lex", "c"])
 def test_it_lists_what_asking_finds(system):
     total = 0
-    for case in [*consistent_cases(range(25), atoms=5, premises=6), *map(Case, range(8))]:
+    cases = [*consistent_cases(range(25), atoms=5, premises=6), *map(Case, range(8))]
+    for case in [*cases, *steered_cases(range(20), atoms=5, premises=6)]:
         for text, given in (case.formula() for _ in range(3)):
             found = case.kb.conclude(text, system)
             is_excluded = found.impossible or found.arrow_clash is not None

@@ -7,7 +7,7 @@ from itertools import product
 
 import pytest
 from by_subsets import entails_classically, has_argument, indices, justifications, most_normal
-from cases import EXAMPLES, Case, NestedCase, consistent_cases
+from cases import EXAMPLES, Case, NestedCase, consistent_cases, steered_cases
 from commands import run
 from definitions import Model
 
@@ -17,7 +17,7 @@ SYSTEMS = ("o", "p", "z", "qc", "w", "lex", "c")
 
 
 def confirm_override(case, order, given, override):
-    model, normal = Model(case.premises, case.size), most_normal(case, order, given)
+    model, normal = Model(case.premises, case.size, case.ranks), most_normal(case, order, given)
     rules, by, beside = map(indices, override[:3])
     strict = {index for index, rank in enumerate(model.ranks) if rank is None}
     assert rules and all(broken & (rules | beside) for broken in normal)
@@ -37,7 +37,7 @@ def confirm_override(case, order, given, override):
 
 
 def confirm_tie(case, order, given, tie):
-    model, normal = Model(case.premises, case.size), most_normal(case, order, given)
+    model, normal = Model(case.premises, case.size, case.ranks), most_normal(case, order, given)
     one, other, links = map(indices, tie[:3])
     assert one and other and len({model.ranks[index] for index in one | other}) == 1
     for kept, lost in (one, other), (other, one):
@@ -61,7 +61,7 @@ def confirm(case, system, query, reason, seen):
     why, (given, goal) = reason.explanation, query
     contrary, impossible = (given, ~goal), (given, 0)
     order = "lex" if system == "lex" else "w"
-    model = Model(case.premises, case.size)
+    model = Model(case.premises, case.size, case.ranks)
     if why.kind in ("follows", "opposite"):
         claim = query if why.kind == "follows" else contrary
         if system != "o" and len(case.premises) <= 5:
@@ -106,7 +106,7 @@ def test_every_claim_is_true():
 @pytest.mark.parametrize("seeds", [range(60), pytest.param(range(60, 900), marks=pytest.mark.slow)])
 def test_every_claim_is_true_where_exceptions_have_exceptions(seeds):
     seen = Counter()
-    for case in map(NestedCase, seeds):
+    for case in [*map(NestedCase, seeds), *steered_cases(seeds[::2])]:
         for _ in range(4):
             (left, given), (right, goal) = case.instance(), case.literal()
             for system in ("z", "w", "lex"):

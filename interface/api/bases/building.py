@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
 from numbers import Number
 
@@ -10,6 +11,8 @@ from amplia.grammar.additions import extended
 from amplia.grammar.bases import Reading
 from amplia.grammar.booleans import checked_name, from_boolean
 from amplia.grammar.declarations import nearest
+from amplia.grammar.mistakes import NO_STRENGTH
+from amplia.grammar.preferences import with_preferences
 from amplia.grammar.queries import read_formula
 from amplia.grammar.source import Source
 from amplia.logic.errors import AmpliaWarning, InputError
@@ -29,6 +32,7 @@ def statement(
     *,
     label: str | None = None,
     strict: bool = False,
+    strength: int = 0,
 ) -> Statement:
     """The default `antecedent => consequent`, or with `strict` the statement with `->`.
 
@@ -42,18 +46,21 @@ def statement(
     """
     sides = _formula(antecedent, "<antecedent>"), _formula(consequent, "<consequent>")
     name = "" if label is None else checked_name(label, "a label")
-    if lower is None and upper is None:
-        return (
-            Statement.of_strict(name, implies(*sides))
-            if strict
-            else Statement(name, Conditional(*sides))
-        )
-    if strict:
+    if type(strength) is not int or strength < 0:
+        raise InputError(f"a strength is a whole number that is not negative, not {strength!r}")
+    if strict and (strength or lower is not None or upper is not None):
         raise InputError("only a default takes a number; a strict statement is certain")
+    if strict:
+        return Statement.of_strict(name, implies(*sides))
+    if lower is None and upper is None:
+        return Statement(name, Conditional(*sides), strength=strength)
     ends = _probability(0 if lower is None else lower), _probability(1 if upper is None else upper)
     if ends[0] > ends[1]:
         raise InputError(f"the interval is reversed: {lower} is above {upper}")
-    return Statement(name, Conditional(*sides), *ends)
+    made = Statement(name, Conditional(*sides), *ends, strength=strength)
+    if strength and made.reading == "no default":
+        raise InputError(NO_STRENGTH)
+    return made
 
 
 def _formula(side: object, name: str) -> Formula:
@@ -113,7 +120,9 @@ def without(reading: Reading, labels: Iterable[object]) -> Reading:
                     f"the declaration of {comparison.attribute} cannot be left out, as statement "
                     f"{each.label} uses it"
                 )
-    return reading._replace(base=Base.of(kept, base.declared), notes=[])
+    inputs = tuple(name for name in base.inputs if name not in undeclared)
+    cut = replace(base.with_statements(kept), inputs=inputs)
+    return reading._replace(base=with_preferences(cut, base.preferences, is_cut=True), notes=[])
 
 
 def _known_label(base: Base, given: object) -> str:

@@ -4,6 +4,7 @@ import os
 import warnings
 
 from amplia.api.knowledge import KnowledgeBase
+from amplia.files.includes import including
 from amplia.files.output import PathLike
 from amplia.files.text import read_text, source_name
 from amplia.grammar.bases import Reading, read_base
@@ -35,8 +36,15 @@ def parse(
     >>> amplia.parse("bird => fly >= 0.9").summary
     '.kb syntax, 1 default, 0 strict statements'
     """
-    is_named_kb = _is_named_kb(name) if name else None
-    return _opened(read_base(Source.of(text, name or "<text>"), block, syntax, is_named_kb))
+    return _opened(reading_of_text(text, block, syntax, name, name))
+
+
+def reading_of_text(
+    text: str, block: str | None, syntax: str | None, name: str | None, path: str | None
+) -> Reading:
+    """How a text is read. It can include only what lies beside the file at `path`, if any."""
+    source = including(text, name, path) if name and path else Source.of(text, name or "<text>")
+    return read_base(source, block, syntax, _is_named_kb(name) if name else None)
 
 
 def load(path: PathLike, *, block: str | None = None, syntax: str | None = None) -> KnowledgeBase:
@@ -46,12 +54,12 @@ def load(path: PathLike, *, block: str | None = None, syntax: str | None = None)
     >>> amplia.load("examples/birds.kb").atoms
     ('bird', 'fly', 'wings', 'penguin')
     """
-    name = source_name(path)
-    source = Source.of(read_text(path), name)
+    name, text = source_name(path), read_text(path)
     # A stream has no name that its author could have chosen.
     is_stream = (
         path == "-" or name.startswith(("/dev/stdin", "/dev/fd/")) or not os.path.isfile(path)
     )
+    source = Source.of(text, name) if is_stream else including(text, name, name)
     is_named_kb = _is_named_kb(name) or (None if is_stream else False)
     return _opened(read_base(source, block, syntax, is_named_kb))
 

@@ -14,7 +14,9 @@ class Ranks(TableResult):
         reasoner = kb.reasoner
         self.base, base, partition = reasoner.stated, reasoner.base, reasoner.partition
         self.levels = list(map(base.labels, partition.levels))
-        """The labels of each finite rank."""
+        """The labels of each finite rank that any rule has, lowest first."""
+        self.numbers = list(partition.numbers)
+        """The rank of each of those levels. Strengths leave gaps."""
         self.infinite = base.labels(partition.infinite)
         """The labels of infinite rank, which every strict statement has."""
         self.conflict = base.labels(reasoner.conflict)

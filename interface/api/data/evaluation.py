@@ -22,7 +22,7 @@ from amplia.logic import limits
 from amplia.logic.checker.table import SYSTEMS, system_names
 from amplia.logic.deadline import check_time
 from amplia.logic.errors import InputError, Unsatisfiable
-from amplia.logic.language.base import Base, Conditional, Statement
+from amplia.logic.language.base import Conditional, Statement
 from amplia.logic.language.formula import TRUE, atoms_of
 from amplia.probability.learning.agreement import Agreement, agreement
 from amplia.probability.learning.observations import Counts, Tally, held_out, subjects_in
@@ -136,7 +136,7 @@ class Trial:
         kb.require_numbers()
         sides = [side for query in asked for side in query.conditional.sides]
         # A query may speak of a column, or of a threshold, that no statement has.
-        widened = Base(kb.base.statements, (*kb.base.declared, *atoms_of(sides)))
+        widened = replace(kb.base, declared=(*kb.base.declared, *atoms_of(sides)))
         table = read_table(data, list(subjects_of(widened))).filled()
         table.require_rows()
         names = Names(subjects_of(widened))
@@ -190,7 +190,7 @@ class Trial:
         defaults = f"{len(fitted):,} default{'s' * (len(fitted) > 1)}"
         self.notes.append(f"for {defaults}, the bound used is the frequency in {rows}")
         statements = tuple(fitted.get(s.label, s) for s in kb.base.statements)
-        return BaseCore(kb.reading._replace(base=Base(statements, kb.base.declared)))
+        return BaseCore(kb.reading._replace(base=replace(kb.base, statements=statements)))
 
 
 def check_sample(sample: int) -> None:

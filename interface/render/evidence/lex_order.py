@@ -31,7 +31,7 @@ def _rival(winner: World, phrasing: Phrasing) -> Iterator[Block]:
     rank = max(rank for rank in range(len(ours)) if len(ours[rank]) != len(theirs[rank]))
     above = ", and above that rank equally many" if any(ours[rank + 1 :]) else ""
     yield [
-        f"At rank {rank} the rival gives up {counted(len(theirs[rank]), 'premise')} and the first "
-        f"world {len(ours[rank]) or 'none'}{above}. So every world that falsifies the query is "
-        "less normal than the first."
+        f"At rank {reasoner.partition.numbers[rank]} the rival gives up "
+        f"{counted(len(theirs[rank]), 'premise')} and the first world {len(ours[rank]) or 'none'}"
+        f"{above}. So every world that falsifies the query is less normal than the first."
     ]

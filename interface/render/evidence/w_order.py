@@ -43,9 +43,9 @@ def _contest(worlds: list[World], phrasing: Phrasing) -> Iterator[Block]:
             yield from phrasing.deciding("This world verifies the query", world)
             yield from phrasing.deciding(f"{role} it", rival)
             yield [
-                f"The first world beats the rival at rank {rank}: it keeps "
-                f"{phrasing.labels(sorted(theirs[rank] - ours[rank]))}, and gives up nothing of "
-                "that rank or above which the rival keeps."
+                f"The first world beats the rival at rank {reasoner.partition.numbers[rank]}: it "
+                f"keeps {phrasing.labels(sorted(theirs[rank] - ours[rank]))}, and gives up nothing "
+                "of that rank or above which the rival keeps."
             ]
             return
     yield from phrasing.deciding(f"{role} the query", rival)

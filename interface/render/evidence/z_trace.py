@@ -23,7 +23,8 @@ def blocks(trace: ZTrace, phrasing: Phrasing) -> Iterator[Block]:
         matter = matter or [i for i in exceptional if not phrasing.base.statements[i].strict]
         yield ["The antecedent ", antecedent, " is exceptional: it cannot keep all of these."]
         yield phrasing.ranked(exceptional)
-        yield [f"It has rank {trace.rank}, so Z sets aside every premise of a lower rank."]
+        rank = question.reasoner.partition.world_number(trace.rank)
+        yield [f"It has rank {rank}, so Z sets aside every premise of a lower rank."]
     if trace.step:
         yield from classical.blocks(trace.step, phrasing)
     if trace.world is not None:

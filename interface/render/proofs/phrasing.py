@@ -65,8 +65,10 @@ class Phrasing:
 
     def ranked(self, premises: list[int]) -> ProofTable:
         """The same rows as `premises` gives, each after its rank."""
-        table, rank_of = self.premises(premises), self.question.reasoner.partition.rank_of
-        ranks = [str(rank_of.get(index, "inf")) for index in premises]
+        table, partition = self.premises(premises), self.question.reasoner.partition
+        ranks = [
+            "inf" if rank is None else str(rank) for rank in map(partition.number_of, premises)
+        ]
         rows: list[list[Part]] = [[rank, *row] for rank, row in zip(ranks, table.rows, strict=True)]
         return ProofTable(["rank", *table.header], rows)
 
@@ -85,7 +87,7 @@ class Phrasing:
         partition = self.question.reasoner.partition
         rows: list[list[Part]] = [
             [str(rank), self.labels(premises), self.world(self._tolerating(world, premises))]
-            for rank, level in enumerate(partition.witnesses)
+            for rank, level in zip(partition.numbers, partition.witnesses, strict=True)
             for world, premises in level
         ]
         if partition.infinite:

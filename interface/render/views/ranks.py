@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from amplia.api.bases.ranks import Ranks
-from amplia.grammar.printers import statement_text
+from amplia.grammar.printers import preference_text, statement_text
 from amplia.logic.language.base import Statement
 from amplia.logic.language.comparisons import comparison_of
 from amplia.logic.language.formula import World
@@ -18,6 +18,7 @@ _WEAK = (
     "Some world is possible, but a default of rank inf is verified in none. "
     "In a strongly consistent base every default has a finite rank."
 )
+_STEERED = "Strengths and preferences are part of these ranks. O, P, QC and c ignore them."
 _WORLDS = "The worlds, with the most normal at the bottom. Those of rank inf are impossible."
 
 
@@ -34,7 +35,8 @@ class RanksView(TableView[Ranks, _Row]):
         """Each statement, lowest rank first; or those of the conflict."""
         ranks, rules = self.result, self.result.base.by_label
         unranked = [label for label, rule in rules.items() if rule.reading == "no default"]
-        groups = [*enumerate(ranks.levels), ("inf", ranks.infinite), ("none", unranked)]
+        finite = zip(ranks.numbers, ranks.levels, strict=True)
+        groups = [*finite, ("inf", ranks.infinite), ("none", unranked)]
         groups = [("inf", ranks.conflict)] if ranks.conflict else groups
         return [(str(rank), rules[label]) for rank, labels in groups for label in labels]
 
@@ -58,6 +60,8 @@ class RanksView(TableView[Ranks, _Row]):
 
     def sections(self) -> Iterator[Section]:
         yield from (self.headline(), self.grid(), _WEAK if self.result.rules_out else "")
+        if self.result.base.is_steered and not self.result.conflict:
+            yield [_STEERED, *map(preference_text, self.result.base.preferences)]
         if self.result.worlds is not None:
             groups: dict[str, list[list[str]]] = {}
             for rank, world, falsifies in self.result.worlds:
@@ -83,6 +87,8 @@ class RanksView(TableView[Ranks, _Row]):
             "infinite": ranks.infinite,
             "conflict": ranks.conflict,
         }
+        if ranks.base.is_steered:
+            result["numbers"] = ranks.numbers
         if ranks.rules_out:
             result["rules_out"] = list(map(str, ranks.rules_out))
         if self._reading_heading:

@@ -1,0 +1,68 @@
+"""Preferences that no ranks meet, with a minimal set of the rules that clash."""
+
+from dataclasses import replace
+
+from amplia.logic.errors import InputError
+from amplia.logic.language.base import Base
+from amplia.logic.solving.encoding import Encoding
+from amplia.logic.solving.partition import Partition, z_partition
+from amplia.logic.solving.support import Attempt, minimal
+
+_MOST_QUOTED, _LONGEST_QUOTE = 12, 100
+
+
+def require_preferences_met(base: Base, partition: Partition) -> None:
+    """Refuse a base in which a premise would have to rank above one of infinite rank."""
+    if _is_stuck(base, partition):
+        raise _refusal(_part(base, minimal(partition.infinite, lambda some, _: _tried(base, some))))
+
+
+def _is_stuck(base: Base, partition: Partition) -> bool:
+    return any(i not in partition.rank_of for _, lower in base.preferred_pairs for i in lower)
+
+
+def _part(base: Base, premises: list[int]) -> Base:
+    return replace(base, statements=tuple(base.statements[index] for index in sorted(premises)))
+
+
+def _tried(base: Base, premises: list[int]) -> Attempt:
+    part = _part(base, premises)
+    return Attempt(_is_stuck(part, z_partition(part, Encoding(part))), premises)
+
+
+def _refusal(clash: Base) -> InputError:
+    plain = Base(clash.statements)
+    ranked = z_partition(plain, Encoding(plain)).rank_of
+    pairs = [
+        (above, below, preference)
+        for preference in clash.preferences
+        for higher, lower in replace(clash, preferences=(preference,)).preferred_pairs
+        for above in higher
+        for below in lower
+    ]
+    above, below, preference = min(reversed(pairs), key=lambda pair: pair[1] in ranked)
+    winner, loser = (_named(clash.statements[index].label) for index in (above, below))
+    if below not in ranked:
+        cause = (
+            f"these statements rule out every case that {loser} is about, whatever the "
+            "preferences; narrow a condition, or leave a rule out"
+        )
+    else:
+        others = {(a, b) for a, b, _ in pairs} - {(above, below)}
+        beside = "".join(
+            f", given {' > '.join(clash.labels(pair))}" for pair in sorted(others)[:_MOST_QUOTED]
+        )
+        cause = f"that contradicts specificity, by which {loser} must rank higher{beside}"
+    quoted = [f"  {rule.label}: {_cut(rule.text)}" for rule in clash.statements[:_MOST_QUOTED]]
+    if (more := len(clash.statements) - _MOST_QUOTED) > 0:
+        quoted.append(f"  and {more:,} more")
+    message = f"{winner} cannot be preferred to {loser}: {cause}"
+    return InputError("\n".join([message, *quoted]), preference.place)
+
+
+def _named(label: str) -> str:
+    return f"rule {label}" if label.isdigit() else label
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."
