@@ -17,7 +17,7 @@ from amplia.grammar.source import Source
 from amplia.logic import limits
 from amplia.logic.errors import Place
 from amplia.logic.language.attributes import Attribute, Numeric
-from amplia.logic.language.base import Base, Conditional, Form, Pattern, Preference, Statement
+from amplia.logic.language.base import Base, Conditional, Form, LabelPattern, Preference, Statement
 from amplia.logic.language.comparisons import comparison_of
 from amplia.logic.language.formula import TRUE, Formula
 from amplia.logic.language.notation import brief
@@ -243,17 +243,17 @@ class KbReader(KbFormulaReader, BaseReader):
                 start,
             )
 
-    def tier(self, *tokens: Token) -> tuple[Pattern, ...]:
+    def tier(self, *tokens: Token) -> tuple[LabelPattern, ...]:
         return tuple(map(self._pattern, tokens))
 
-    def _pattern(self, token: Token) -> Pattern:
+    def _pattern(self, token: Token) -> LabelPattern:
         is_quoted = token.type == "QUOTED"
         text = (
             self.unquoted(token, token.value) if is_quoted else self.word(token, token.value, ".*")
         )
-        return Pattern(text, "*" in text and not is_quoted, self.token_place(token))
+        return LabelPattern(text, "*" in text and not is_quoted, self.token_place(token))
 
-    def preference(self, *tiers: tuple[Pattern, ...]) -> Preference:
+    def preference(self, *tiers: tuple[LabelPattern, ...]) -> Preference:
         return Preference((), tiers)
 
     def inputs(self, *tokens: Token) -> None:

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from amplia.grammar.declarations import nearest
 from amplia.logic.errors import InputError
-from amplia.logic.language.base import Base, Pattern, Preference
+from amplia.logic.language.base import Base, LabelPattern, Preference
 
 
 def with_preferences(base: Base, written: Iterable[Preference], is_cut: bool = False) -> Base:
@@ -25,7 +25,7 @@ def _resolved(
 ) -> Preference:
     named = {each.text for tier in written.patterns for each in tier if not each.has_wildcard}
 
-    def found(pattern: Pattern) -> list[str]:
+    def found(pattern: LabelPattern) -> list[str]:
         if not pattern.has_wildcard:
             return [pattern.text] if pattern.text in defaults else []
         # A label that the line spells out has its own place in it.
@@ -42,7 +42,7 @@ def _resolved(
     return Preference(tuple(tiers), tuple(patterns), written.comment)
 
 
-def _unmatched(pattern: Pattern, base: Base, defaults: Iterable[str]) -> str:
+def _unmatched(pattern: LabelPattern, base: Base, defaults: Iterable[str]) -> str:
     if pattern.has_wildcard:
         return f"{pattern.text} matches the label of no default that this line does not name"
     if (rule := base.by_label.get(pattern.text)) is None:

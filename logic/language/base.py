@@ -151,7 +151,7 @@ class Statement:
         return str(self.strict or self.conditional)
 
 
-class Pattern(NamedTuple):
+class LabelPattern(NamedTuple):
     """A label in a preference as it was written, where * may stand for any letters."""
 
     text: str
@@ -164,7 +164,7 @@ class Preference:
     """Tiers of defaults, by label. Each ranks above all in the next."""
 
     tiers: tuple[tuple[str, ...], ...]
-    patterns: tuple[tuple[Pattern, ...], ...] = field(default=(), compare=False)
+    patterns: tuple[tuple[LabelPattern, ...], ...] = field(default=(), compare=False)
     """The tiers as they were written."""
     comment: str = field(default="", compare=False)
 
