@@ -191,7 +191,7 @@ def test_the_notebook_runs(workplace, monkeypatch):
     for cell in json.loads((EXAMPLES / "learning.ipynb").read_text(encoding="utf-8"))["cells"]:
         if cell["cell_type"] == "code":
             shell.run_cell("".join(cell["source"])).raise_error()
-    assert shell.user_ns["predictions"].accuracy > 0.9
+    assert shell.user_ns["scores"].mean() > 0.9 and shell.user_ns["checked"].entailed
 
 
 MESSY = [
