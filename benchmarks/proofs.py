@@ -1,6 +1,8 @@
 """The length of the derivation of every recorded query that O or P entails, and of hard cases.
 
-python benchmarks/proofs.py [recorded] [families]
+It also times the standard postulates.
+
+python benchmarks/proofs.py [recorded] [families] [postulates]
 """
 
 import statistics
@@ -82,8 +84,22 @@ def families() -> str:
     return text_table(["case", "system", "premises", "lines", "kB", "CPU ms"], rows, range(2, 6))
 
 
+def postulates() -> str:
+    """Deciding the standard postulates in all systems, and finding all their counterexamples."""
+    start = time.process_time()
+    names = [row["postulate"] for row in amplia.postulate_table().records()]
+    decided = time.process_time()
+    verdicts = [each for name in names for each in amplia.postulate(name, system="all")]
+    sizes = [len(each.base.statements) for each in verdicts if not each]
+    return (
+        f"{len(verdicts)} verdicts on postulates: {decided - start:.2f} CPU s. With their "
+        f"{len(sizes)} counterexamples, of at most {max(sizes)} statements: "
+        f"{time.process_time() - decided:.2f} CPU s."
+    )
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore", amplia.AmpliaWarning)
-    for part in (recorded, families):
+    for part in (recorded, families, postulates):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             print(part(), flush=True)

@@ -26,6 +26,7 @@ from amplia.probability.studies.entropy.inference import infer, z_ranks
 from amplia.probability.studies.entropy.sampling import Purpose, RunBatch, Runs, draw
 from amplia.probability.studies.entropy.settings import Settings
 from amplia.render.tables import text_table
+from amplia.studies import entropy_study
 
 LEVEL = 0.5
 DISTRIBUTIONS = 500
@@ -96,6 +97,10 @@ def time_studies() -> None:
             command = [sys.executable, "-m", "amplia", *arguments]
             taken = seconds(partial(subprocess.run, command, check=True, capture_output=True), 1)
             print(f"amplia {' '.join(arguments)}: {taken:.1f} s")
+    start = time.process_time()
+    entropy_study(atoms=8, premises=20, runs=16)
+    each = (time.process_time() - start) / (7 * 16)
+    print(f"8 atoms and 20 premises: {each * 1e3:.0f} CPU ms a run")
 
 
 def tight_intervals(runs: Runs, found: StudyConclusions) -> Array:

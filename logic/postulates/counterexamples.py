@@ -33,8 +33,11 @@ from amplia.logic.reasoner import Reasoner, system_class
 from amplia.logic.systems.p import SystemP
 
 _MOST_TEXTBOOK_BASES, _MOST_CUTS_TRIED = 32, 1_500
+# Cuts tried, times the size of the base and the conditionals that each is tested on.
+_MOST_CUTTING = 4_000_000
 # Cutting a formula recurses over it.
 _LARGEST_TO_CUT = 200
+_JOINS = {"and": conj, "or": disj}
 
 Statements = list[Statement]
 
@@ -52,7 +55,7 @@ def counterexample(postulate: Postulate, system: str, model: Refutable) -> Base:
     plain = chain(_textbook(postulate), () if is_ranked else _flat(postulate))
     if (found := next(filter(refutes, plain), None)) is None:
         general = (_ranked if is_ranked else _side_by_side)(postulate, model)
-        found = _cut_down(next(filter(refutes, general)), postulate.atoms, refutes)
+        found = _cut_down(next(filter(refutes, general)), postulate, refutes)
     return postulate.base_of(found)
 
 
@@ -140,10 +143,12 @@ def _chain(reasoner: Reasoner, rejected: Conditional) -> list[World]:
 
 
 def _cut_down(
-    statements: Statements, old_atoms: list[str], refutes: Callable[[Statements], bool]
+    statements: Statements, postulate: Postulate, refutes: Callable[[Statements], bool]
 ) -> Statements:
     """Make the first cut that leaves a counterexample, until none does or the budget is spent."""
-    budget = iter(range(_MOST_CUTS_TRIED))
+    parts = subformulas(side for statement in statements for side in _sides(statement))
+    work = sum(1 + len(part.args) for part in parts) * len(postulate.formulas) // 2
+    budget, old_atoms = iter(range(min(_MOST_CUTS_TRIED, _MOST_CUTTING // work))), postulate.atoms
     while True:
         affordable = (cut for _, cut in zip(budget, _cuts(statements, old_atoms), strict=False))
         if (smaller := next(filter(refutes, affordable), None)) is None:
@@ -172,7 +177,18 @@ def _cuts(statements: Statements, old_atoms: list[str]) -> Iterator[Statements]:
 
 def _substituted(statements: Statements, name: str, value: Formula) -> Statements:
     put = Substitution(lambda each: value if each == name else atom(each))
-    return [s if s.declares else _stated([put[side] for side in _sides(s)]) for s in statements]
+    return [s if s.declares else _stated([_spliced(put[f]) for f in _sides(s)]) for s in statements]
+
+
+def _spliced(formula: Formula) -> Formula:
+    """As the grammar would read it, with no conjunction or disjunction directly within another."""
+    done: dict[Formula, Formula] = {}
+    for node in subformulas([formula]):
+        parts = tuple(done[part] for part in node.args)
+        done[node] = (
+            _JOINS[node.op](*parts) if node.op in _JOINS else compound(node.op, parts, node.name)
+        )
+    return done[formula]
 
 
 def _sides(statement: Statement) -> tuple[Formula, ...]:
@@ -187,7 +203,7 @@ def _shorter(formula: Formula) -> Iterator[Formula]:
     """The formula with one part of a conjunction or disjunction left out, at any depth."""
     if formula.name:
         return
-    join, args = {"and": conj, "or": disj}.get(formula.op), formula.args
+    join, args = _JOINS.get(formula.op), formula.args
     if join:
         yield from (join(*args[:place], *args[place + 1 :]) for place in range(len(args)))
     for place, part in enumerate(args):
