@@ -48,6 +48,10 @@ class Request:
     """A formula that the user misses among a case's conclusions."""
     derivation: str = ""
     against_base: bool = False
+    premises: str = ""
+    unless: str = ""
+    gives: str = ""
+    """A postulate: what a base gives, what it does not, and the conclusion."""
     format: str = ""
 
     @classmethod

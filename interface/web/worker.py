@@ -22,12 +22,13 @@ from amplia.web.answer_jobs import case, explain
 from amplia.web.base_jobs import answers, ranks, review, suggest
 from amplia.web.download_job import download
 from amplia.web.exercise_job import exercise
+from amplia.web.postulate_job import postulate
 from amplia.web.reading import PAGE_REMEDIES, problem
 from amplia.web.request import Request, Update
 
 _JOBS: dict[str, Callable[[Request], Iterator[Update]]] = {
     job.__name__: job
-    for job in (answers, case, download, exercise, explain, ranks, review, suggest)
+    for job in (answers, case, download, exercise, explain, postulate, ranks, review, suggest)
 }
 _REPEAT_SECONDS = 0.05
 

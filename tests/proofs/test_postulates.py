@@ -157,6 +157,7 @@ def test_attributes_strict_premises_and_numbers():
     for found in amplia.postulate(lines, "age >= 70 => pension", system="p,z,w,c"):
         assert not found.holds and found.counterexample().count("number age") == 1
         assert [a.entailed for a in found.answers] == [True, True, False]
+    assert str(amplia.postulate("a => b strength 2", "b => a", system="z").base) == "a => b\n"
     assert amplia.postulate("P(b | a) <= 0.1", "a => !b").holds
     with pytest.raises(amplia.InputError, match="premise 2 is no default"):
         amplia.postulate(["a => b", "a => c [0.5]"], "a & c => b")

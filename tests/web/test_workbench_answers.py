@@ -239,6 +239,33 @@ def test_an_exercise(bench):
     expect(bench.page.locator("#exercise")).to_contain_text("follows in system O")
 
 
+def test_a_postulate_and_its_counterexample_as_a_base(bench):
+    bench.base.fill("mine => kept")
+    bench.field("c").uncheck()
+    bench.view("Postulate")
+    region = bench.page.locator("#postulate")
+    expect(region).to_contain_text("Choose a standard postulate")
+    bench.field("Premises").fill('a => "<b>"')
+    bench.field("Unless").fill("a => a\na = > b")
+    bench.field("Conclusion").fill('a & b => "<b>"')
+    expect(region).to_contain_text("“Unless”, line 2")
+    bench.field("Unless").fill("")
+    expect(region).to_contain_text('This base gives a => "<b>", but not')
+    bench.page.reload()
+    expect(region).to_contain_text("It holds in QC")
+    bench.field("Standard postulates").select_option("rational monotony")
+    expect(bench.page.locator("#notice")).to_contain_text("your postulate")
+    marks = ["fails", "fails", "holds", "holds", "fails", "holds", "fails"]
+    expect(region.locator("table").first.locator("td")).to_have_text(marks)
+    bench.page.set_viewport_size({"width": 375, "height": 740})
+    assert bench.page.evaluate(CUT_OFF) == bench.page.evaluate(FAINT) == []
+    region.locator("section", has_text="It fails in W and c").get_by_role("button").click()
+    expect(bench.page.locator("#notice")).to_contain_text("Set aside")
+    for system in ("W", "c"):
+        for query, verdict in [("a => c", "yes"), ("a => !b", "no"), ("a & b => c", "no")]:
+            expect(bench.cell(query, system)).to_contain_text(verdict)
+
+
 def test_the_keyboard_reaches_a_proof_and_returns(bench):
     press = bench.page.keyboard.press
     for key in ["Tab", "Enter", "Tab", "ArrowRight", "ArrowLeft", *["Tab"] * 7]:
@@ -256,7 +283,7 @@ def test_nothing_is_cut_off_or_faint(bench):
     bench.example("library.kb")
     bench.open_cell("overdue => !child", "P")
     bench.field("Tree").check()
-    for view in ("Answers", "Case", "Exercise", "Ranks", "Key"):
+    for view in ("Answers", "Case", "Exercise", "Postulate", "Ranks", "Key"):
         bench.view(view)
         bench.page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
         for width, scheme in [(375, "light"), (768, "dark"), (1280, "light")]:

@@ -16,7 +16,7 @@ from amplia.logic.checker.table import QUERY_SYSTEM, system_names
 from amplia.logic.checker.verdicts import reading_text
 from amplia.logic.deadline import time_limit
 from amplia.logic.errors import InputError
-from amplia.logic.language.base import Base
+from amplia.logic.language.base import Base, Statement
 from amplia.logic.language.comparisons import comparison_of
 from amplia.logic.postulates.counterexamples import counterexample
 from amplia.logic.postulates.decision import Postulate, Refutable, decidable_systems, decide
@@ -195,9 +195,7 @@ def _read(premises: object, conclusion: str | Query, unless: Queries) -> Postula
     for statement in kb.statements:
         if (default := statement.as_default) is None:
             raise InputError(f"{reading_text(statement)}, and postulates speak only of defaults")
-        accepted.append(
-            default if default.strict else replace(default, lower=None, upper=None, form="arrow")
-        )
+        accepted.append(default if default.strict else Statement("", default.conditional))
     # A conclusion may well have atoms of its own, so this is no place for the base's warning.
     rejected = (kb.vocabulary.query(text).conditional for text in texts)
     return Postulate(tuple(accepted), tuple(rejected))

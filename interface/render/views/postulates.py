@@ -55,16 +55,22 @@ class _VerdictsView(_FormulaView[Shown, PostulateVerdict], Generic[Shown]):
         ]
 
     def exposition(self) -> Exposition:
+        verdict, blocks = self._summary()
+        details = (block for alike in _grouped(self.rows()) for block in _details(alike))
+        return Exposition(verdict, [*blocks, *details])
+
+    def html_parts(self) -> Iterator[tuple[str, list[PostulateVerdict]]]:
+        """The summary, and then each argument or counterexample with the verdicts that it backs."""
+        yield as_html(self._summary()), []
+        for alike in _grouped(self.rows()):
+            yield as_html(Exposition([], list(_details(alike)))), alike
+
+    def _summary(self) -> Exposition:
         verdicts = list(self.rows())
-        stated = verdicts[0].postulate
+        stated, titles = verdicts[0].postulate, [SYSTEMS[each.system].title for each in verdicts]
         name = stated.name.capitalize() or "The postulate"
-        blocks: list[Block] = []
-        if len(verdicts) > 1:
-            marks: list[Part] = ["holds" if each else "fails" for each in verdicts]
-            blocks.append(ProofTable([SYSTEMS[each.system].title for each in verdicts], [marks]))
-        for alike in _grouped(verdicts):
-            blocks += _details(alike)
-        return Exposition([f"{name}: ", *_statement(stated), "."], blocks)
+        marks = ProofTable(titles, [["holds" if each else "fails" for each in verdicts]])
+        return Exposition([f"{name}: ", *_statement(stated), "."], [marks] if titles[1:] else [])
 
 
 class VerdictsView(_VerdictsView[PostulateVerdicts]):

@@ -9,8 +9,8 @@ import { baseInputs, state, update } from "./state.js";
 import { BLANK, ownParts } from "./work.js";
 
 /** Begin on another base, with its own queries and no case. */
-function open(work) {
-  replaceWork({ ...BLANK.queries, ...BLANK.case, ...work }, { then: suggestQueries });
+export function open(work, then = suggestQueries) {
+  replaceWork({ ...BLANK.queries, ...BLANK.case, ...work }, { then });
 }
 
 function suggestQueries() {

@@ -9,6 +9,7 @@ import { setUpDownloads } from "./downloads.js";
 import { setUpEarlier } from "./earlier.js";
 import { setUpExercise } from "./exercise.js";
 import { setUpFiles } from "./files.js";
+import { setUpPostulate } from "./postulate.js";
 import { ranksJob } from "./ranks.js";
 import { fetchFile, setUpSaving } from "./saving.js";
 import { restore } from "./state.js";
@@ -29,6 +30,7 @@ setUpTabs({
   answers: setUpAnswers(setup.systems),
   case: setUpCase(setup.systems),
   exercise: setUpExercise(setup.derivations),
+  postulate: setUpPostulate(),
   ranks: { job: ranksJob },
 });
 setUpSaving();

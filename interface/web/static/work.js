@@ -17,6 +17,7 @@ export const BLANK = {
   queries: { queries: "" },
   case: { values: {}, given: "", conclusion: null, whyNot: "" },
   derivation: { derivation: "" },
+  postulate: { premises: "", unless: "", gives: "" },
 };
 
 export const partsOf = (work) =>
@@ -33,6 +34,10 @@ export function pick(work, parts = partsOf(work)) {
 }
 
 export function textOf(work, part) {
+  if (part === "postulate") {
+    const headed = Object.keys(BLANK.postulate).map((name) => work[name] && `# ${name}\n${work[name]}`);
+    return headed.filter(Boolean).join("\n");
+  }
   if (part !== "case") return work[part];
   const settings = Object.entries(work.values).map(([name, value]) => `${name} = ${value}`);
   return [...settings, work.given].filter(Boolean).join("\n");
@@ -43,6 +48,7 @@ export function fileNameOf({ name = "my.kb" }, part) {
     queries: ".queries",
     case: "-case.txt",
     derivation: ".proof",
+    postulate: "-postulate.txt",
     all: "-work.json",
   };
   return part === "base" ? name : name.replace(/\.[^.]*$/, "") + endings[part];
