@@ -205,3 +205,26 @@ def test_estimates_are_calibrated_on_new_rows_and_lapse_when_a_rule_is_edited():
     assert len(rights) > 1 and rights.index.tolist() == pytest.approx(rights.tolist(), abs=0.035)
     edited = amplia.parse(text.replace("x >= 40", "x >= 70")).classify(new, "k")
     assert set(edited.probabilities) == {None} and "were changed" in edited.notes[0]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_rows_that_the_numbers_may_refute_get_the_answers_of_single_rows(seed):
+    lot = random.Random(seed)
+    groups = [" & ".join(lot.sample(["a", "!b", "c = u", "n >= 2", "n = 2"], n)) for n in (1, 2, 3)]
+    limits = [">= 0.5", "= 0.5", "in [0.5, 1]"]
+    rules = [f"P(k = y | {group}) {lot.choice(limits)}" for group in groups]
+    rules += [
+        "true => k = x >= 0.3",
+        "P(k = x | !a & b & c = w) = 0",
+        "P(k = y | a & b & c = v & n = 1) = 0.5",
+    ]
+    kb = amplia.parse("\n".join(["c in {u, v, w}", "number n", "k in {x, y}", *rules]))
+    rows = [row for row in ROWS if None not in row.values() or lot.random() < 0.1]
+    single = [kb.classify([row], "k")[0] for row in rows]
+    assert kb.classify(rows, "k") == single and None in single and "x" in single
+
+
+def test_stored_counts_of_version_1_give_their_estimates():
+    kb = amplia.load(EXAMPLES.parent / "tests" / "stored" / "learnt-counts-1.kb")
+    found = kb.classify(EXAMPLES / "new-loans.csv", "returned").probabilities
+    assert found == pytest.approx([58 / 61, 292 / 306, 41 / 45])

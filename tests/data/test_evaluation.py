@@ -107,11 +107,17 @@ def test_the_command_gives_json_csv_and_a_plot(tmp_path):
     assert "<svg" in (tmp_path / "e.svg").read_text()
 
 
-def test_a_calibration_beats_plain_z_where_z_overstates(tmp_path):
+@pytest.mark.slow
+def test_a_calibration_beats_plain_z_where_z_overstates():
     kb = amplia.learn(LOANS, frequencies=True, holdout=0.3)
-    result = kb.calibrate(LOANS, sample=1000)
+    assert kb.calibrate(LOANS, sample=1000).records()[1]["plain_verdict"] == "yes"
+
+
+def test_a_calibration_scales_z_down_and_is_saved(tmp_path):
+    kb = amplia.learn(LOANS, frequencies=True, holdout=0.3, max_rules=40)
+    result = kb.calibrate(LOANS, sample=600)
     spir = result.records()[1]
-    assert spir["plain_verdict"] == "yes" and spir["flat_factor"] < 1
+    assert spir["plain_gain"] > 0 and spir["flat_factor"] < 1
     assert spir["plain_gain"] == pytest.approx(spir["fitted"] - spir["plain"])
     result.save(tmp_path / "c.json")
     assert load_calibration(tmp_path / "c.json") == result.calibration

@@ -81,7 +81,7 @@ def all_hold(kb, population):
     )
 
 
-@pytest.mark.parametrize("target", [None, "fly"])
+@pytest.mark.parametrize("target", [pytest.param(None, marks=pytest.mark.slow), "fly"])
 def test_all_limits_hold_together_as_often_as_stated(target):
     """The gaps hide just the birds that do not fly, which would flatter a count of known cells."""
     lot = np.random.default_rng(2)

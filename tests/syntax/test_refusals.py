@@ -90,19 +90,23 @@ def test_messages_cannot_drive_the_terminal():
     assert "\x1b" not in str(caught.value)
 
 
-@pytest.mark.parametrize(
-    "formula",
-    [
-        " & ".join(f"x{i}" for i in range(10_000)),
-        "".join(f"(x{i % 9} {'&|'[i % 2]} " for i in range(limits.NESTING))
+LONG_FORMULAS = {
+    "conjuncts": lambda n: " & ".join(f"x{i}" for i in range(n)),
+    "negations": lambda n: "!" * n + "x",
+    "arrows": lambda n: " -> ".join(f"x{i % 9}" for i in range(n)) + " -> y",
+    "brackets": lambda n: (
+        "".join(f"(x{i % 9} {'&|'[i % 2]} " for i in range(min(n, limits.NESTING)))
         + "y"
-        + ")" * limits.NESTING,
-        "!" * 10_000 + "x",
-        " -> ".join(f"x{i % 9}" for i in range(5_000)) + " -> y",
-    ],
-    ids=["conjuncts", "brackets", "negations", "arrows"],
-)
-def test_below_the_limits_nothing_overflows(formula):
+        + ")" * min(n, limits.NESTING)
+    ),
+}
+
+
+# Python's own limit on recursion is 1,000.
+@pytest.mark.parametrize("length", [1_200, pytest.param(10_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kind", LONG_FORMULAS)
+def test_below_the_limits_nothing_overflows(kind, length):
+    formula = LONG_FORMULAS[kind](length)
     kb = amplia.parse(f"{formula} => b & c >= 0.9")
     assert amplia.parse(str(kb)) == kb
     for answer in kb.ask_all([f"{formula} => b"], "o,p,z,c"):

@@ -7,7 +7,7 @@ the same.
 
 O and P also go by what a row says beyond that. But they have no use for a default unless the case
 holds in one of the worlds that gave the defaults their ranks. Such rows are asked one by one, as
-are all rows where the base's numbers might refute a value.
+are the rows without a double, where the base's numbers might refute a value.
 """
 
 from collections.abc import Iterable
@@ -58,7 +58,7 @@ class Predictions(list[str | None]):
             self._choices = list(map(attribute.has, attribute.values))
         spellings, self._stated = _spellings(cases, target, attribute)
         self._is_alone = _asked_alone(kb.reasoner_for(), cases, self._choices, system)
-        self._firsts, self._groups = _groups(kb.reasoner.base, cases, self._choices, self._is_alone)
+        self._firsts, self._groups = _groups(kb.base, cases, self._choices, self._is_alone)
         decided = []
         for done, row in enumerate(self._firsts):
             decided.append(self._decide(self.case_of(row)))
@@ -66,6 +66,8 @@ class Predictions(list[str | None]):
         self._found = [decided[group][0] for group in self._groups]
         self.refuted = {
             row: answer
+            if self._is_alone[row]
+            else self._ask(cases.given(row), answer.query.conditional.consequent)
             for row, group in enumerate(self._groups)
             if (answer := decided[group][1]) is not None
         }
@@ -204,11 +206,32 @@ def _spellings(
 
 def _asked_alone(reasoner: Reasoner, cases: Cases, choices: list[Formula], system: str) -> Array:
     """For each row, whether it can share its answer only with rows that say just the same."""
-    is_contestable = not contestable_atoms(reasoner).isdisjoint(atoms_of(choices))
-    if is_contestable or reasoner.has_clashes or system_class(system).order is None:
+    if reasoner.has_clashes or system_class(system).order is None:
         return np.ones(len(cases), bool)
     levels = reasoner.partition.witnesses
-    return rows_true_in(cases, (world for level in levels for world, _ in level))
+    is_alone = rows_true_in(cases, (world for level in levels for world, _ in level))
+    if contestable_atoms(reasoner).isdisjoint(atoms_of(choices)):
+        return is_alone
+    return np.logical_or(is_alone, ~_have_doubles(reasoner.stated, cases, choices))
+
+
+def _have_doubles(base: Base, cases: Cases, choices: list[Formula]) -> Array:
+    """For each row, whether it is complete, and another complete case fares as it does.
+
+    Probability can then be moved from the one to the other, so the numbers treat all rows of their
+    group alike.
+    """
+    groups = np.array(_groups(base, cases, choices, np.zeros(len(cases), bool))[1], int)
+    is_complete, keys = np.ones(len(cases), bool), []
+    for field in cases.fields:
+        is_complete &= states_of(field) != UNKNOWN
+        places: dict[object, int] = {}
+        said = [places.setdefault(each, len(places)) for each in field.numbers or field.states]
+        keys.append(np.array(said, int)[field.column.codes])
+    rows = np.flatnonzero(is_complete)
+    distinct = rows[np.unique(_refined(groups, keys)[rows], return_index=True)[1]]
+    doubled: Array = is_complete & (np.bincount(groups[distinct], minlength=len(cases))[groups] > 1)
+    return doubled
 
 
 def _groups(
