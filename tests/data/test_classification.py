@@ -219,7 +219,7 @@ def test_rows_that_the_numbers_may_refute_get_the_answers_of_single_rows(seed):
         "P(k = y | a & b & c = v & n = 1) = 0.5",
     ]
     kb = amplia.parse("\n".join(["c in {u, v, w}", "number n", "k in {x, y}", *rules]))
-    rows = [row for row in ROWS if None not in row.values() or lot.random() < 0.1]
+    rows = [row for row in ROWS if None not in row.values() or lot.random() < 0.5]
     single = [kb.classify([row], "k")[0] for row in rows]
     assert kb.classify(rows, "k") == single and None in single and "x" in single
 

@@ -216,21 +216,19 @@ def _asked_alone(reasoner: Reasoner, cases: Cases, choices: list[Formula], syste
 
 
 def _have_doubles(base: Base, cases: Cases, choices: list[Formula]) -> Array:
-    """For each row, whether it is complete, and another complete case fares as it does.
+    """For each row, whether another row of its group contradicts it in some column.
 
-    Probability can then be moved from the one to the other, so the numbers treat all rows of their
-    group alike.
+    Probability can then be moved from the one case to the other, so the numbers treat all such rows
+    of a group alike.
     """
     groups = np.array(_groups(base, cases, choices, np.zeros(len(cases), bool))[1], int)
-    is_complete, keys = np.ones(len(cases), bool), []
+    doubled = np.zeros(len(cases), bool)
     for field in cases.fields:
-        is_complete &= states_of(field) != UNKNOWN
         places: dict[object, int] = {}
         said = [places.setdefault(each, len(places)) for each in field.numbers or field.states]
-        keys.append(np.array(said, int)[field.column.codes])
-    rows = np.flatnonzero(is_complete)
-    distinct = rows[np.unique(_refined(groups, keys)[rows], return_index=True)[1]]
-    doubled: Array = is_complete & (np.bincount(groups[distinct], minlength=len(cases))[groups] > 1)
+        keys, is_known = np.array(said, int)[field.column.codes], states_of(field) != UNKNOWN
+        pairs = np.unique((groups * len(places) + keys)[is_known])
+        doubled |= is_known & (np.bincount(pairs // len(places), minlength=len(cases))[groups] > 1)
     return doubled
 
 

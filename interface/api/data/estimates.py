@@ -36,8 +36,13 @@ def amount(weight: float) -> str:
 def decided_remark(values: Sequence[str], weights: Array) -> str:
     """The part of a comment that gives the weight of each class, the largest first."""
     order = np.argsort(-weights, kind="stable").tolist()
-    parts = [f"{amount(weights[k])} {value_text(values[k])}" for k in order if weights[k]]
+    parts = [f"{amount(weights[k])} {_spelt(values[k])}" for k in order if weights[k]]
     return f"decides {' + '.join(parts)}" if parts else ""
+
+
+def _spelt(value: str) -> str:
+    """After a count, a value such as 0 is easier to read in quotes."""
+    return value_text(value) if value[0].isalpha() else f'"{value}"'
 
 
 def seal(statements: Iterable[Statement]) -> str:
