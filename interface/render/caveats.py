@@ -1,5 +1,6 @@
 """What a reader must know besides a verdict. Tables, proofs and pages all take it from here."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
@@ -82,9 +83,17 @@ def answer_notes(answer: "Answer", bound: Fraction | None = None) -> list[str]:
     notes = [*map(sentence, dict.fromkeys(remarks)), _vacuity_note(answer)]
     notes.append(clash_text(answer.arrow_clash) if answer.arrow_clash else None)
     notes.append(numbers_note(answer, answer.bound if bound is None else bound))
+    notes.append(None if answer.support.is_best else search_note())
     if "numbers" in answer.missing:
         notes.append("This yes has not been held against the base's numbers, which may refute it.")
     return list(filter(None, [*notes, *map(reading_note, answer.reread)]))
+
+
+def search_note(conclusions: Sequence[str] = ()) -> str:
+    """That the search for the best bound was given up: for these conclusions, or for a query."""
+    which = f" on {', '.join(conclusions[:8])}" if conclusions else ""
+    more = f" and {len(conclusions) - 8:,} more" if conclusions[8:] else ""
+    return f"The bound{which}{more} may not be the best: there were too many sets of rules to try."
 
 
 def _vacuity_note(answer: "Answer") -> str | None:

@@ -11,9 +11,10 @@ from collections.abc import Iterable, Iterator
 
 from amplia.logic.checker.table import SYSTEMS
 from amplia.logic.language.base import Base, Conditional
-from amplia.logic.language.formula import Formula, TruthTable, World, atoms_of, conj, disj
+from amplia.logic.language.formula import FALSE, Formula, TruthTable, World, atoms_of, conj, disj
 from amplia.logic.reasoner import Reasoner, system_class
 from amplia.logic.reasons.modules import Modules
+from amplia.logic.solving.classical_support import classical_support
 from amplia.logic.solving.sat import Solver
 from amplia.logic.solving.support import Attempt, Oracle, best_sum, minimal
 from amplia.logic.systems import WorldOrder
@@ -53,7 +54,15 @@ def justification(reasoner: Reasoner, query: Conditional, system: str) -> list[i
             return reasoner.support(query, system).premises
         if system_class(system).order is None:  # Sufficiency need not be monotone.
             return minimal(*_sufficiency(reasoner, query, system))
-        return best_sum(reasoner.base, *_sufficiency(reasoner, query, system)).premises
+        candidates, oracle = _sufficiency(reasoner, query, system)
+        # Each justification holds premises that one most normal world keeps and that give the
+        # query, so the best of those cannot be bettered.
+        broken = given_up(reasoner, Conditional(query.antecedent, FALSE), system)
+        kept = candidates if broken is None else [i for i in candidates if i not in broken]
+        best = classical_support(reasoner, query, kept).premises
+        if oracle(best, []).suffices:
+            return best
+        return best_sum(reasoner.base, candidates, oracle).premises
 
 
 def justifications(reasoner: Reasoner, query: Conditional, system: str) -> Iterator[list[str]]:

@@ -4,7 +4,9 @@ A conclusion is justified within its own module, or else from the one before it 
 and c license no bound, so they take the best of the weaker systems.
 """
 
-from collections.abc import Callable, Container, Iterator
+import operator
+from collections.abc import Container, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -15,8 +17,8 @@ from amplia.logic.reasoner import Reasoner, system_class
 from amplia.logic.reasons.chains import Link, links
 from amplia.logic.reasons.justifications import justification
 from amplia.logic.reasons.modules import CaseModules
-from amplia.logic.reasons.rotation import classical_support
-from amplia.logic.solving.support import Support, best_sum, minimal
+from amplia.logic.solving.classical_support import ClassicalSupports
+from amplia.logic.solving.support import Effort, Support, best_sum, minimal, sum_reaching
 from amplia.logic.systems.o import SystemO
 from amplia.logic.systems.p import SystemP
 from amplia.logic.systems.z import SystemZ
@@ -55,6 +57,8 @@ class Supports:
         self._verdicts: dict[Formula, bool] = {}
         self._best: dict[Formula, Licensed] = {}
         self._without_guarantee: set[Formula] = set()
+        self._classical: dict[tuple[Reasoner, bool], ClassicalSupports] = {}
+        self._effort = Effort()
 
     def follows(self, formula: Formula) -> bool:
         """Whether the system concludes it."""
@@ -99,70 +103,77 @@ class Supports:
                 bound = max(Fraction(0), bound + rule.lower - 1)
         if link.condition in self._without_guarantee:
             self._without_guarantee.add(formula)
-        return system, Support(sorted([*support.premises, link.premise]), bound)
+        return system, Support(sorted([*support.premises, link.premise]), bound, support.is_best)
 
     def _searched(self, formula: Formula) -> Licensed:
         premises, local = self._modules.of(formula)
         with local.working():
             system, support = self._in_module(formula, premises, local)
-        return system, Support([premises[index] for index in support.premises], support.bound)
+        return system, replace(support, premises=[premises[index] for index in support.premises])
 
     def _in_module(self, formula: Formula, premises: tuple[int, ...], local: Reasoner) -> Licensed:
         query, system, usable = Conditional(self._case, formula), self._system, self._usable
 
-        def classically(is_usable: Callable[[int], bool]) -> Support:
-            candidates = [i for i, index in enumerate(premises) if is_usable(index)]
-            return classical_support(local, query, candidates)
+        def classically(in_z: bool) -> Support:
+            if (local, in_z) not in self._classical:
+                named = usable.kept_by_z if in_z else usable.given_up
+                kept = [i for i, index in enumerate(premises) if (index in named) == in_z]
+                self._classical = {k: v for k, v in self._classical.items() if k[0] is local}
+                self._classical[local, in_z] = ClassicalSupports(
+                    local, self._case, kept, self._effort
+                )
+            return self._classical[local, in_z].best(formula)
 
         in_z = None
         if formula in usable.in_z or (formula.op == "or" and SystemZ(local).entails(query)):
-            in_z = classically(usable.kept_by_z.__contains__)
+            in_z = classically(in_z=True)
         if in_z and self._is_classical:
             return system, in_z
-        if SYSTEMS[system].promise:
-            own = _in_p(local, query, in_z) if in_z and self._traits is SystemP else None
-            return system, own or local.support(query, system)
-        in_z, in_p = (
-            in_z if self._traits.extends_z else None,
-            _in_p(local, query, in_z) if in_z and in_z.bound is not None else None,
-        )
-        if in_p and in_p.bound is not None:
-            in_o = _in_o(local, query, in_p.bound)
-            return _best([(SystemP.name, in_p), (SystemO.name, in_o), (SystemZ.name, in_z)])
+        if SYSTEMS[system].promise and self._traits is not SystemP:
+            return system, local.support(query, system)
+        if in_z and (guaranteed := self._guaranteed(local, query, in_z)):
+            return guaranteed
+        if self._traits is SystemP:
+            return system, local.support(query, system)
+        in_z = in_z if self._traits.extends_z else None
         self._without_guarantee.add(formula)
         if in_z:
             return SystemZ.name, in_z
         if self._traits.order == system and formula in usable.undisputed:
-            return system, Support(classically(lambda i: i not in usable.given_up).premises, None)
+            return system, Support(classically(in_z=False).premises, None)
         return system, Support(justification(local, query, system), None)
 
-
-def _in_p(reasoner: Reasoner, query: Conditional, in_z: Support) -> Support | None:
-    """P's support, if it infers the query. It is no better than Z's.
-
-    Most often it has Z's defaults, and more of the premises that cost nothing.
-    """
-    kept, attempt = SystemP(reasoner).sufficiency(query)
-    if in_z.bound:
-        rules = reasoner.base.statements
+    def _guaranteed(self, local: Reasoner, query: Conditional, in_z: Support) -> Licensed | None:
+        """The best bound, if P gives one. P's is no better than Z's, and most often the same."""
+        if in_z.bound is None:
+            return None
+        rules, effort = local.base.statements, self._effort
+        kept, attempt = SystemP(local).sufficiency(query)
+        numbered = [index for index in kept if rules[index].lower is not None]
         risky = [index for index in in_z.premises if rules[index].lower != 1]
         found = attempt(sorted([*risky, *(i for i in kept if rules[i].lower == 1)]), [])
-        if found.suffices:
+        if found.suffices and in_z.bound:
             certain = [index for index in found.premises if index not in risky]
-            return Support(sorted(risky + minimal(certain, attempt, risky)), in_z.bound)
-    return best_sum(reasoner.base, kept, attempt) if attempt(kept, []).suffices else None
+            needed = sorted(risky + minimal(certain, attempt, risky))
+            best = SystemP.name, replace(in_z, premises=needed)
+        elif not attempt(numbered, []).suffices:
+            return None
+        elif not self._traits.extends_z:
+            best = SystemP.name, best_sum(local.base, kept, attempt, effort=effort)
+        elif in_p := sum_reaching(local.base, numbered, attempt, in_z.bound, effort):
+            best = SystemP.name, replace(in_p, is_best=in_z.is_best)
+        else:
+            best = SystemZ.name, in_z
+        in_o = None if self._traits is SystemP else _in_o(local, query, *best)
+        return (SystemO.name, replace(in_o, is_best=best[1].is_best)) if in_o else best
 
 
-def _in_o(reasoner: Reasoner, query: Conditional, floor: Fraction) -> Support | None:
-    """O's support, if its bound is above the floor."""
-    if floor == 1:
+def _in_o(reasoner: Reasoner, query: Conditional, system: str, other: Support) -> Support | None:
+    """O's support, if its bound is above this one of P, or reaches this one of Z."""
+    floor, rules = other.bound or 0, reasoner.base.statements
+    is_enough = operator.gt if system == SystemP.name else operator.ge
+    if not is_enough(1, floor):
         return None
     kept, attempt = SystemO(reasoner).sufficiency(query)
-    better = [i for i in kept if (reasoner.base.statements[i].lower or 0) > floor]
+    better = [i for i in kept if (lower := rules[i].lower) is not None and is_enough(lower, floor)]
     return SystemO(reasoner).support(query) if attempt(better, []).suffices else None
-
-
-def _best(offers: list[tuple[str, Support | None]]) -> Licensed:
-    """The first with the highest bound."""
-    made = ((system, support) for system, support in offers if support)
-    return max(made, key=lambda offer: offer[1].bound or 0)

@@ -131,11 +131,14 @@ class Solver:
             # A model leaves out variables beyond the last that a clause has mentioned.
             self.add([ALWAYS, self.variables])
             self._declared = self.variables
-        budgets = slices(self.variables)
+        budgets = self._budgets()
         while True:
             check_time()
             if (status := engine.solve(distinct, next(budgets))) is not None:
                 return status
+
+    def _budgets(self) -> Iterator[int]:
+        return slices(self.variables)
 
     def least(self, assumptions: list[int], model: Model, literals: Sequence[int]) -> Model:
         """Improve a model of the assumptions until it has a minimal set of these literals true."""

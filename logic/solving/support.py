@@ -3,9 +3,11 @@
 `minimal` is deletion-based: sufficiency is monotone, so a premise that is needed once stays needed.
 `best_sum` uses implicit hitting sets: each failed attempt gives a set that every sufficient set
 meets, so the lightest hitting set of these is a lower bound, which rises until it is attained.
+The problem is NP-hard, so after a fixed amount of work it settles for the best set found.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -15,6 +17,8 @@ from amplia.logic.language.base import Base
 from amplia.logic.solving.maxsat import minimise
 from amplia.logic.solving.sat import Solver
 
+_FIRST_STEPS, _ADDED_STEPS, _PROPAGATIONS_PER_STEP = 12_000, 30, 2_000
+
 
 @dataclass(frozen=True)
 class Support:
@@ -22,6 +26,16 @@ class Support:
 
     premises: list[int]
     bound: Fraction | None
+    is_best: bool = True
+    """False if the search was given up, so that other premises may license a better bound."""
+
+    @classmethod
+    def summing(cls, base: Base, premises: Iterable[int], is_best: bool = True) -> "Support":
+        """The support whose bound loses the improbability of each premise."""
+        chosen = sorted(premises)
+        certainty, risks = risks_of(base, chosen)
+        bound = Fraction(max(0, certainty - sum(risks.values())), certainty)
+        return cls(chosen, bound if len(risks) == len(chosen) else None, is_best)
 
 
 class Attempt(NamedTuple):
@@ -56,40 +70,110 @@ def minimal(premises: list[int], oracle: Oracle, fixed: Sequence[int] = ()) -> l
     return sorted(needed)
 
 
-def best_sum(base: Base, candidates: list[int], oracle: Oracle) -> Support:
-    """The sufficient set with the least summed improbability. All candidates together suffice."""
-    lowers = {index: base.statements[index].lower for index in candidates}
-    risks = {index: 1 - lower for index, lower in lowers.items() if lower is not None}
-    first = oracle(list(risks), [])
+def risks_of(base: Base, premises: Iterable[int]) -> tuple[int, dict[int, int]]:
+    """A whole number for certainty, and how far each premise with a number falls short of it."""
+    lowers = {i: lower for i in premises if (lower := base.statements[i].lower) is not None}
+    certainty, wholes = scaled(lowers.values())
+    return certainty, {i: certainty - whole for i, whole in zip(lowers, wholes, strict=True)}
+
+
+class Effort:
+    """The steps that a search for the best bound may take, each about one call of a solver.
+
+    Searches can share it. Each adds a few steps, and may then take half of what is left.
+    """
+
+    def __init__(self) -> None:
+        self._left, self._spared = 2 * _FIRST_STEPS, 0
+
+    def begin(self) -> None:
+        self._left += _ADDED_STEPS
+        self._spared = self._left // 2
+
+    def spend(self, steps: int) -> None:
+        if self._left - steps < self._spared:
+            raise _GivenUp
+        self._left -= steps
+
+
+class _GivenUp(Exception):
+    """The effort is spent."""
+
+
+class _SpendingSolver(Solver):
+    def __init__(self, effort: Effort) -> None:
+        super().__init__()
+        self._effort = effort
+
+    def _budgets(self) -> Iterator[int]:
+        steps = 1
+        while True:
+            self._effort.spend(steps)
+            yield steps * _PROPAGATIONS_PER_STEP
+            steps *= 2
+
+
+def best_sum(
+    base: Base,
+    candidates: list[int],
+    oracle: Oracle,
+    start: list[int] | None = None,
+    effort: Effort | None = None,
+) -> Support:
+    """The sufficient set with the least summed improbability. All candidates together suffice.
+
+    `start` is a sufficient set of premises with numbers, to improve on.
+    """
+    certainty, risks = risks_of(base, candidates)
+    first = oracle(list(risks), []) if start is None else Attempt(True, start)
     if not first.suffices:
         return Support(minimal(oracle(candidates, []).premises, oracle), None)
-    scale, wholes = scaled(risks.values())
-    weights = dict(zip(risks, wholes, strict=True))
-    chosen = minimal(_lightest(weights, first.premises, scale, oracle), oracle)
-    return Support(chosen, max(Fraction(0), Fraction(1) - sum(risks[i] for i in chosen)))
+    chosen, is_best = first.premises, True
+    cap = min(certainty, sum(map(risks.__getitem__, chosen)) + 1)
+    try:
+        for lighter in _lighter_sets(risks, cap, oracle, effort or Effort()):
+            chosen = lighter
+    except _GivenUp:
+        is_best = False
+    return Support.summing(base, minimal(chosen, oracle), is_best)
 
 
-def _lightest(weights: Mapping[int, int], best: list[int], cap: int, oracle: Oracle) -> list[int]:
-    """Improve on `best` by implicit hitting sets. Weights from `cap` up all count the same."""
+def sum_reaching(
+    base: Base, candidates: list[int], oracle: Oracle, bound: Fraction, effort: Effort
+) -> Support | None:
+    """A support with at least this bound, if the search finds one. All candidates have numbers."""
+    if not bound:
+        return Support.summing(base, minimal(oracle(candidates, []).premises, oracle))
+    certainty, risks = risks_of(base, candidates)
+    with suppress(_GivenUp):
+        for found in _lighter_sets(risks, int((1 - bound) * certainty) + 1, oracle, effort):
+            return Support.summing(base, minimal(found, oracle))
+    return None
+
+
+def _lighter_sets(
+    weights: Mapping[int, int], cap: int, oracle: Oracle, effort: Effort
+) -> Iterator[list[int]]:
+    """Sufficient sets that weigh less than `cap`, each lighter than the last, to the lightest."""
     free = [index for index, weight in weights.items() if not weight]
     costly = sorted((index for index, weight in weights.items() if weight), key=weights.__getitem__)
-    chosen: list[int] = []
+    chosen: list[int] | None = []
     demands: list[list[int]] = []
-    while True:
+    effort.begin()
+    while chosen is not None:
         attempt = oracle(free + chosen, costly)
         if not attempt.suffices:
-            demand = _tightened(attempt.premises, free, costly, oracle)
-            demands.append(demand)
+            # A premise that is needed anyway costs no effort: a long chain leaves no choice.
+            effort.spend(len(attempt.premises) - 1)
+            demands.append(demand := _tightened(attempt.premises, free, costly, oracle))
             chosen = [*chosen, min(demand, key=weights.__getitem__)]
             continue
         used = sorted((i for i in attempt.premises if weights[i]), key=weights.__getitem__)
         used = minimal(used, oracle, free)
         if (weight := sum(weights[index] for index in used)) < cap:
-            best, cap = sorted(free + used), weight
-        hitting = _lightest_hitting_set(demands, weights, cap)
-        if hitting is None:
-            return best
-        chosen = hitting
+            cap = weight
+            yield sorted(free + used)
+        chosen = _lightest_hitting_set(demands, weights, cap, effort)
 
 
 def _tightened(demand: list[int], free: list[int], costly: list[int], oracle: Oracle) -> list[int]:
@@ -104,9 +188,12 @@ def _tightened(demand: list[int], free: list[int], costly: list[int], oracle: Or
 
 
 def _lightest_hitting_set(
-    demands: list[list[int]], weights: Mapping[int, int], below: int
+    demands: list[list[int]], weights: Mapping[int, int], below: int, effort: Effort
 ) -> list[int] | None:
-    solver = Solver()
+    needed = {demand[0] for demand in demands if len(demand) == 1}
+    demands = [demand for demand in demands if needed.isdisjoint(demand)]
+    below -= sum(map(weights.__getitem__, needed))
+    solver = _SpendingSolver(effort)
     members = dict.fromkeys(index for demand in demands for index in demand)
     variables = {index: solver.fresh() for index in members}
     for demand in demands:
@@ -114,4 +201,4 @@ def _lightest_hitting_set(
     optimum = minimise(solver, [], ((variables[i], weights[i]) for i in members), below)
     if optimum is None:
         return None
-    return [index for index in members if variables[index] in optimum.model]
+    return [*sorted(needed), *(index for index in members if variables[index] in optimum.model)]

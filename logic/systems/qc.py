@@ -5,7 +5,8 @@ The query follows when no world falsifies it and no premise, which is one call o
 
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import World
-from amplia.logic.solving.support import Oracle, Support, best_sum
+from amplia.logic.solving.classical_support import classical_support
+from amplia.logic.solving.support import Oracle, Support
 from amplia.logic.systems import System
 
 
@@ -33,4 +34,4 @@ class QuasiClassical(System):
         return list(range(len(self.ranked.base.statements))), self.ranked.classical(query)
 
     def support(self, query: Conditional) -> Support:
-        return best_sum(self.ranked.base, *self.sufficiency(query))
+        return classical_support(self.ranked, query, self.sufficiency(query)[0])

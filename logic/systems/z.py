@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import World
+from amplia.logic.solving.classical_support import classical_support
 from amplia.logic.solving.sat import Model
-from amplia.logic.solving.support import Oracle, Support, best_sum
+from amplia.logic.solving.support import Oracle, Support
 from amplia.logic.systems import Account, System, WorldOrder
 
 
@@ -68,7 +69,7 @@ class SystemZ(WorldOrder):
         return self.kept(query), self.ranked.classical(query)
 
     def support(self, query: Conditional) -> Support:
-        return best_sum(self.ranked.base, *self.sufficiency(query))
+        return classical_support(self.ranked, query, self.sufficiency(query)[0])
 
 
 class RefinementOfZ(WorldOrder):

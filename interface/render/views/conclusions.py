@@ -17,6 +17,7 @@ from amplia.render.caveats import (
     interval_text,
     numbers_note,
     reading_note,
+    search_note,
     without_exceptions,
 )
 from amplia.render.naming import named, tie_text, title_of, without_arithmetic
@@ -204,8 +205,10 @@ class ConclusionsView(TableView[Conclusions, CaseRow]):
         case, reasoner = self.result, self.result.reasoner
         used = set[int]().union(*(each.support.premises for each in case.standing))
         labels = [] if reasoner.stated is reasoner.base else reasoner.base.labels(sorted(used))
+        unsearched = [each.conclusion for each in case.standing if not each.support.is_best]
         notes = (
             *self.case_notes(),
+            search_note(unsearched) if unsearched else None,
             *(sentence(forcing_note(z)) for e in case.standing if e.maxent for z in e.maxent.zeros),
             *(numbers_note(each, each.refuted_bound, each.conclusion) for each in case.standing),
             *(reading_note(reasoner.stated.by_label[label]) for label in labels),
