@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from amplia.files.cells import word_key
+from amplia.files.cells import ratio, word_key
 from amplia.files.column import Column
 from amplia.files.table import Table
 from amplia.logic import limits
@@ -57,27 +57,18 @@ def row_weights(table: Table, column: Column | None, whole: bool = False) -> NDA
 def _looks_like_counts(table: Table, column: Column) -> bool:
     """Counts are whole numbers beside rows that never repeat, and often fill a grid.
 
-    The plainer the heading says so, the less of the grid is needed.
+    The more plainly the heading says so, the less of the grid is needed.
     """
-    name, others = (
-        word_key(column.heading),
-        [c for c in table.columns if c is not column and c.heading],
-    )
-    cells = math.prod(len(other.values) for other in others)
-    if name in _COUNT_WORDS or name.startswith(("count_of", "number_of_rows")):
-        is_likely = True
-    elif name in _WEAK_WORDS or name.startswith(("n_", "num_", "number_")):
-        is_likely = cells <= 4 * len(table)
+    others = [other for other in table.columns if other is not column and other.heading]
+    name, grid = word_key(column.heading), math.prod(len(other.values) for other in others)
+    if name in _WEAK_WORDS or name.startswith(("n_", "num_", "number_")):
+        is_likely = grid <= 4 * len(table)
     else:
-        is_last = column is table.columns[-1]
-        is_likely = (
-            is_last and len(others) > 1 and 3 * cells <= 4 * len(table) and len(column.values) > 2
-        )
-    if not is_likely or not 1 < len(table) <= cells or column.values == ["1"]:
+        is_last = column is table.columns[-1] and len(others) > 1 and len(column.values) > 2
+        is_likely = name in _COUNT_WORDS or (is_last and 3 * grid <= 4 * len(table))
+    if not is_likely or not 1 < len(table) <= grid or column.values == ["1"]:
         return False
-    if not all(
-        cell.replace(",", "").replace(" ", "").removesuffix(".0").isdecimal()
-        for cell in column.values
-    ):
+    numbers = (ratio(cell) for cell in column.values)
+    if not all(pair and pair[0] >= 0 == pair[0] % pair[1] for pair in numbers):
         return False
     return len(set(zip(*(other.codes for other in others), strict=True))) == len(table)

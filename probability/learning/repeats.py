@@ -1,10 +1,11 @@
 """Noticing that a table repeats its rows more than independent draws would.
 
-Independent draws give each distinct row a count that is close to Poisson's, which is a multiple
-of k with a chance of at most 1/k. They also give near twins, which differ in one column, along with
-exact ones. Copying, joining and oversampling break one or the other.
+Independent draws give each distinct row a count that is close to Poisson's, so the counts
+seldom share a factor. They also give near twins, which differ in one column, along with exact ones.
+Copying, joining and oversampling break one or the other.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from scipy.special import bdtrc
 
 from amplia.probability.scoring.validation import Array
 
-_RISK = 1.001e-3
+_RISK = 0.002
 _MOST_COPIES = 100
 _FEWEST_ROWS, _LEAST_REPEATS = 30, 1.25
 # In a varied column, two rows have one value with at most this chance.
@@ -44,15 +45,22 @@ def _common_factor(counts: Array) -> float | None:
     """The factor that the counts have more often than chance explains, and most clearly so."""
     sizes, times = np.unique(counts.astype(np.int64), return_counts=True)
     commonest = sizes[np.argsort(-times, kind="stable")[:3]].tolist()
-    factors = {*range(2, min(sizes[-1], _MOST_COPIES) + 1), *commonest, int(np.gcd.reduce(sizes))}
+    factors = {*range(2, min(sizes[-1], _MOST_COPIES) + 1), *commonest} - {1}
+    # A factor may have been taken from one of the counts, so one count is no evidence.
     chances = {
-        # A factor may have been taken from one of the counts, so that one is no evidence.
-        k: bdtrc(multiples - 2, len(counts) - 1, 1 / k)
-        for k in factors - {1}
+        k: bdtrc(multiples - 2, len(counts) - 1, _chance_of_a_multiple(k))
+        for k in factors
         if (multiples := int(times[sizes % k == 0].sum())) > 2
     }
+    if (divisor := int(np.gcd.reduce(sizes))) > 1:
+        chances[divisor] = min(chances.get(divisor, 1), float(divisor) ** (1 - len(sizes)))
     best = min(chances, key=lambda k: (chances[k], -k), default=None)
-    return best if best and chances[best] <= _RISK else None
+    return best if best and chances[best] < _RISK else None
+
+
+def _chance_of_a_multiple(factor: int) -> float:
+    """At most this, for any Poisson count. It is highest where the mean is the factor itself."""
+    return max(1 / factor, 1.15 / math.sqrt(2 * math.pi * factor))
 
 
 def _twin_factor(columns: Sequence[Array], counts: Array) -> float | None:

@@ -265,6 +265,15 @@ def test_measurements_that_are_copied_unevenly_are_noticed():
     assert "no confidence is promised" in " ".join(amplia.learn(copied, "k").notes)
 
 
+def test_even_draws_are_not_taken_for_copies_but_a_small_table_of_copies_is():
+    lot = np.random.default_rng(0)
+    for mean in (2, 3, 5, 10, 20, 50, 100):
+        column = lot.integers(0, 2000, 2000 * mean)
+        rows, counts = distinct_rows([column % 40, column // 40], np.ones(len(column)))
+        assert copies([column[rows] % 40, column[rows] // 40], counts) == 1, mean
+    assert copies([np.arange(4)], np.array([130.0, 70, 40, 210])) == 10
+
+
 def test_independent_draws_are_not_taken_for_copies():
     lot = np.random.default_rng(0)
     for number in range(150):
