@@ -22,6 +22,11 @@ class Categorical:
         """The values, for looking one up."""
         return frozenset(self.values)
 
+    @cached
+    def states(self) -> dict[str, range]:
+        """For each of its atoms, the states in which that is true. A state is a value's position."""
+        return {self.has(value).name: range(i, i + 1) for i, value in enumerate(self.values)}
+
     def has(self, value: str) -> Formula:
         """`name = value`."""
         return atom(Comparison(self.name, "=", value).name)
@@ -80,6 +85,15 @@ class Numeric:
             sides: list[Relation] = [">=", ">"] if relation == "=" else [relation]
             cuts.update((self._constant(value), side) for side in sides)
         return sorted(cuts, key=lambda cut: (cut[0], cut[1] == ">"))
+
+    @cached
+    def states(self) -> dict[str, range]:
+        """For each of its atoms, the states in which that is true: so many cuts are passed."""
+        passed, end = {cut: i for i, cut in enumerate(self.cuts, 1)}, len(self.cuts) + 1
+        found = {self.compared(r, x).name: range(state, end) for (x, r), state in passed.items()}
+        for x in sorted(Fraction(c.value) for c in self.comparisons if c.relation == "="):
+            found[self.compared("=", x).name] = range(passed[x, ">="], passed[x, ">"])
+        return found
 
     @cached
     def cells(self) -> dict[Cut, int]:

@@ -64,7 +64,7 @@ def inapplicable(reasoner: Reasoner) -> Iterator[Exclusion]:
         Base(tuple(Statement("", Conditional(c, TRUE)) for c in conditions.values()))
     )
     encoding.solver.require(base.statements[index].conditional.material for index in strict)
-    met = {i for _, verified in encoding.tolerated(range(len(indices)), []) for i in verified}
+    met = encoding.verifiable(range(len(indices)), [])
     unmet = {index: conditions[index] for i, index in enumerate(indices) if i not in met}
     if unmet:
         yield from _exclusions(base, strict, unmet)

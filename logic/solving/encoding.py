@@ -1,6 +1,6 @@
 """A base inside a SAT solver."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from amplia.logic.concurrency import cached
 from amplia.logic.deadline import check_time
@@ -135,6 +135,16 @@ class Encoding:
         self, premises: Sequence[int], assumptions: list[int]
     ) -> list[tuple[Model, list[int]]]:
         """The premises that can be verified under the assumptions, grouped by a model that does."""
+        return list(self.each_tolerated(premises, assumptions))
+
+    def verifiable(self, premises: Sequence[int], assumptions: list[int]) -> set[int]:
+        """The same premises, without the models, which can be as many."""
+        return {index for _, met in self.each_tolerated(premises, assumptions) for index in met}
+
+    def each_tolerated(
+        self, premises: Sequence[int], assumptions: list[int]
+    ) -> Iterator[tuple[Model, list[int]]]:
+        """The same groups, one at a time."""
         solver, verifying = self.solver, self.verifying
         open_ = list(premises)
         # Left to the search, each plain refutation would be learnt and slow down the next. But
@@ -142,7 +152,6 @@ class Encoding:
         screening = len(open_) > _FEW_PREMISES
         while screening and open_ and solver.plainly_refutes(assumptions + verifying[open_[-1]]):
             open_.pop()
-        found = []
         hint_due = True
         while open_:
             if hint_due:
@@ -151,7 +160,7 @@ class Encoding:
             if hint_due:
                 model = solver.model()
                 verified = [index for index in open_ if model.issuperset(verifying[index])]
-                found.append((model, verified))
+                yield model, verified
                 done = set(verified)
                 open_ = [index for index in open_ if index not in done]
             else:
@@ -159,14 +168,12 @@ class Encoding:
             if screening:
                 open_ = [i for i in open_ if not solver.plainly_refutes(assumptions + verifying[i])]
                 screening = False
-        return found
 
     def untolerated(self, premises: Sequence[int], where: Sequence[int] = ()) -> list[int]:
         """What the z-algorithm leaves of the premises, if it may use only models of `where`."""
         left = list(premises)
         while True:
             doubtful = [index for index in left if index not in self.unverifiable]
-            if not (found := self.tolerated(doubtful, [*where, *self.holding(left)])):
+            if not (done := self.verifiable(doubtful, [*where, *self.holding(left)])):
                 return left
-            done = {index for _, verified in found for index in verified}
             left = [index for index in left if index not in done]

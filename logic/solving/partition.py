@@ -9,15 +9,17 @@ falsifies none of them. It removes those that can have the lowest rank, which wi
 preferences are all. Those that no round removes have infinite rank.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from amplia.logic.concurrency import cached
 from amplia.logic.language.base import Base
 from amplia.logic.language.formula import World
 from amplia.logic.solving.encoding import Encoding
+from amplia.logic.solving.nearby_witnesses import Witness, has_many_values, nearby_witnesses
 
-Witnesses = list[tuple[World, list[int]]]
+Witnesses = list[tuple[Witness, list[int]]]
 
 
 @dataclass(frozen=True)
@@ -30,10 +32,14 @@ class Partition:
 
     levels: list[list[int]]
     infinite: list[int]
-    witnesses: list[Witnesses]
-    """For each level, worlds that falsify nothing from it upward, with the premises they verify."""
+    unspelt_witnesses: list[Witnesses]
     numbers: list[int]
     """The rank of each level as users see it. Strengths leave gaps."""
+
+    @cached
+    def witnesses(self) -> list[list[tuple[World, list[int]]]]:
+        """For each level, worlds that falsify nothing from it up, with the premises they verify."""
+        return [[(world(), met) for world, met in level] for level in self.unspelt_witnesses]
 
     @cached
     def rank_of(self) -> dict[int, int]:
@@ -58,21 +64,26 @@ class Partition:
 
     def among(self, premises: Sequence[int], atoms: frozenset[str]) -> "Partition":
         """The same ranks in a base of these premises alone, which have these atoms."""
-        groups: dict[int, dict[World, list[int]]] = {}
+        groups: dict[int, dict[Witness, list[int]]] = {}
         for position, index in enumerate(premises):
             if index in self.rank_of:
                 level = groups.setdefault(self.rank_of[index], {})
-                level.setdefault(self._witness_of[index], []).append(position)
+                level.setdefault(self.witness_of[index], []).append(position)
         ranks = sorted(groups)
         return _partition(
-            [[(world & atoms, met) for world, met in groups[rank].items()] for rank in ranks],
+            [[(partial(_within, atoms, w), met) for w, met in groups[r].items()] for r in ranks],
             [position for position, index in enumerate(premises) if index not in self.rank_of],
             [self.numbers[rank] for rank in ranks],
         )
 
     @cached
-    def _witness_of(self) -> dict[int, World]:
-        return {i: world for level in self.witnesses for world, met in level for i in met}
+    def witness_of(self) -> dict[int, Witness]:
+        """The world that verifies each premise of finite rank."""
+        return {i: world for level in self.unspelt_witnesses for world, met in level for i in met}
+
+
+def _within(atoms: frozenset[str], witness: Witness) -> World:
+    return witness() & atoms
 
 
 def _partition(witnesses: list[Witnesses], infinite: list[int], numbers: list[int]) -> Partition:
@@ -85,21 +96,20 @@ def z_partition(base: Base, encoding: Encoding) -> Partition:
     remaining = [i for i in range(len(base.statements)) if i not in encoding.unverifiable]
     witnesses: list[Witnesses] = []
     numbers: list[int] = []
-    tolerated: dict[int, tuple[int, World]] = {}
+    tolerated: dict[int, tuple[int, Witness]] = {}
     """For remaining premises, the least rank that their strength allows, with their witness."""
     waiting = _Waiting(base)
     while True:
         floor = numbers[-1] + 1 if numbers else 0
         if untested := [index for index in remaining if index not in tolerated]:
             keeping = encoding.keeping(len(numbers), remaining.copy)
-            for model, verified in encoding.tolerated(untested, keeping):
-                world = encoding.solver.world(model)
+            for world, verified in _tolerated(base, encoding, untested, remaining, keeping):
                 tolerated |= {i: (floor + base.statements[i].strength, world) for i in verified}
         due = {i: max(floor, least) for i, (least, _) in tolerated.items() if waiting.is_free(i)}
         if not due:
             break
         numbers.append(min(due.values()))
-        level: dict[World, list[int]] = {}
+        level: dict[Witness, list[int]] = {}
         for index in [index for index, number in due.items() if number == numbers[-1]]:
             level.setdefault(tolerated.pop(index)[1], []).append(index)
             waiting.note_ranked(index)
@@ -108,6 +118,20 @@ def z_partition(base: Base, encoding: Encoding) -> Partition:
     # The hints for verifying many premises at once would lead each query into needless conflicts.
     encoding.solver.prefer(encoding.solver.pinning(frozenset()))
     return _partition(witnesses, sorted([*remaining, *encoding.unverifiable]), numbers)
+
+
+def _tolerated(
+    base: Base, encoding: Encoding, premises: list[int], remaining: list[int], keeping: list[int]
+) -> Iterator[tuple[Witness, list[int]]]:
+    """Worlds that falsify none of the remaining premises, with those of these that they verify."""
+    solver = encoding.solver
+    if has_many_values(base) and solver.solve(keeping):
+        kept = [*encoding.unverifiable, *remaining]
+        near = list(nearby_witnesses(base, solver.world(solver.model()), premises, kept))
+        yield from near
+        premises = sorted(set(premises).difference(*(met for _, met in near)))
+    for model, met in encoding.each_tolerated(premises, keeping):
+        yield partial(frozenset, tuple(solver.world(model))), met
 
 
 class _Waiting:

@@ -128,8 +128,7 @@ class SystemO(System):
         null, rest = self._null(premises)
         possible = encoding.holding(null)
         exceptions = possible + solver.literals(query.falsified)
-        elsewhere = encoding.tolerated(rest, [*possible, -solver.literal(query.verified)])
-        unfit = {index for _, verified in elsewhere for index in verified}
+        unfit = encoding.verifiable(rest, [*possible, -solver.literal(query.verified)])
         fitting = [index for index in rest if index not in unfit]
         if solver.solve(exceptions + encoding.each_holding(fitting)):
             return Cover(null, fitting, None, solver.model())
@@ -142,8 +141,7 @@ class SystemO(System):
         finite = self.ranked.partition.rank_of
         doubtful = [i for i in premises if i not in finite and i not in encoding.unverifiable]
         while doubtful:
-            found = encoding.tolerated(doubtful, encoding.holding(null))
-            verifiable = {index for _, verified in found for index in verified}
+            verifiable = encoding.verifiable(doubtful, encoding.holding(null))
             if len(verifiable) == len(doubtful):
                 break
             null += (index for index in doubtful if index not in verifiable)

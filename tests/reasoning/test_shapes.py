@@ -5,6 +5,8 @@ import random
 import pytest
 
 import amplia
+from amplia.logic.language.formula import TruthTable
+from amplia.logic.solving import nearby_witnesses
 from amplia.logic.solving.sat import Solver
 from amplia.logic.systems.c import CInference, search
 
@@ -124,3 +126,29 @@ def test_a_small_tangled_base_does_not_multiply_the_picks_of_c(calls):
     certificate = kb.ask("x12 & x11 & !x9 => (x12 & !x10)", "c").certificate()
     assert amplia.check(certificate, kb).entailed
     assert any(rival["same"] for rival in certificate["evidence"]["rivals"])
+
+
+def test_the_bands_of_a_tariff_need_no_model_each(calls):
+    bands = [f"n >= {i} & n < {i + 1} => band = b{i}" for i in range(300)]
+    values = ", ".join(repeated(300, "b{}"))
+    kb = amplia.parse("\n".join(["number n", f"band in {{{values}}}", *bands]))
+    assert kb.ask("n = 7.5 => band = b7", "z").premises == ["n", "10"] and len(calls) < 20
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_worlds_found_without_a_solver_give_the_same_ranks(seed, monkeypatch):
+    lot = random.Random(seed)
+    tests = ["a", "!a", "c = u", "c != u", "c in {v, w}", "n > 1", "n = 2", "n != 1", "n <= 2"]
+    tests += ["d > 2020-01-01", "d < 2020-01-02", "d >= 2020-01-05"]
+    rules = (f"{' & '.join(lot.sample(tests, 2))} => {lot.choice(tests)}" for _ in range(8))
+    text = "\n".join(["c in {u, v, w}", "number n", "date d", *rules])
+    expected = amplia.parse(text).ranks
+    monkeypatch.setattr(nearby_witnesses, "_MANY_VALUES", 0)
+    kb = amplia.parse(text)
+    assert kb.ranks == expected
+    partition, statements = kb.reasoner.partition, kb.base.statements
+    for rank, level in enumerate(partition.witnesses):
+        for world, met in level:
+            table = TruthTable.of_worlds([world])
+            assert all(table[statements[i].conditional.verified] for i in met)
+            assert not any(table[statements[i].conditional.falsified] for i in partition.kept(rank))

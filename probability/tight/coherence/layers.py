@@ -73,7 +73,7 @@ def _possible_antecedents(base: Base, premises: Sequence[int], avoided: Formula)
     encoding = Encoding(Base(tuple(Statement("", each) for each in conditionals)))
     encoding.solver.require([*certain, opposite(avoided)])
     live = set(range(len(conditionals)))
-    while dead := live.difference(*(true for _, true in encoding.tolerated(sorted(live), []))):
+    while dead := live - encoding.verifiable(sorted(live), []):
         encoding.solver.require(conditionals[index].material for index in dead)
         live -= dead
     return [antecedent for index, antecedent in enumerate(antecedents) if index in live]

@@ -95,7 +95,7 @@ class Component:
         solver.require(problem.certain)
         solver.require(neg(statements[index].conditional.antecedent) for index in blamed)
         while solver.solve():
-            verified = {position for _, met in encoding.tolerated(live, []) for position in met}
+            verified = encoding.verifiable(live, [])
             unverified = (position for position in live if position not in verified)
             if not (dead := [k for k in unverified if solver.solve([encoding.falsifying[k]])]):
                 return None
