@@ -24,7 +24,7 @@ class Categorical:
 
     @cached
     def states(self) -> dict[str, range]:
-        """For each of its atoms, the states in which that is true. A state is a value's position."""
+        """For each of its atoms, the states in which that is true: the position of its value."""
         return {self.has(value).name: range(i, i + 1) for i, value in enumerate(self.values)}
 
     def has(self, value: str) -> Formula:

@@ -140,7 +140,7 @@ def test_worlds_found_without_a_solver_give_the_same_ranks(seed, monkeypatch):
     lot = random.Random(seed)
     tests = ["a", "!a", "c = u", "c != u", "c in {v, w}", "n > 1", "n = 2", "n != 1", "n <= 2"]
     tests += ["d > 2020-01-01", "d < 2020-01-02", "d >= 2020-01-05"]
-    rules = (f"{' & '.join(lot.sample(tests, 2))} => {lot.choice(tests)}" for _ in range(8))
+    rules = (f"{' & '.join(lot.sample(tests, 2))} => ({lot.choice(tests)})" for _ in range(8))
     text = "\n".join(["c in {u, v, w}", "number n", "date d", *rules])
     expected = amplia.parse(text).ranks
     monkeypatch.setattr(nearby_witnesses, "_MANY_VALUES", 0)
