@@ -1,6 +1,6 @@
 """Time maximum entropy: growth, later queries, a plain optimiser, and a dense base.
 
-python benchmarks/maxent.py [growth] [plain] [votes]
+python benchmarks/maxent.py [growth] [plain] [votes] [tariff] [insurance]
 """
 
 import random
@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from measuring import ROOT, seconds
+from measuring import ROOT, peak_megabytes, seconds
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
@@ -98,8 +98,26 @@ def votes() -> None:
     print(f"{VOTES.name}: {time:.1f} s; later queries {median} ms, at most {slowest} ms")
 
 
+def tariff() -> None:
+    """Bands of one number. The one table has a cell for each stretch and each band."""
+    for size in (100, 1000, 3000):
+        lines = ["number income", f"band in {{{', '.join(f'b{i}' for i in range(size))}}}"]
+        lines += [f"income >= {i} & income < {i + 1} => band = b{i} >= 0.95" for i in range(size)]
+        time, _ = fitted("\n".join(lines), "true => band = b0", 1)
+        print(f"tariff {size}: {size**2:,} cells, {time:.2f} s, peak {peak_megabytes():.0f} MB")
+
+
+def insurance() -> None:
+    """The full tables of a Bayesian network, in which each row has a redundant entry."""
+    if not (path := VOTES.parent / "networks" / "insurance.kb").exists():
+        sys.exit(f"this row needs {path}")
+    time, _ = fitted(path.read_text(encoding="utf-8"), "P(Accident = Mild)", 2)
+    reading = seconds(partial(amplia.load, path), 2)
+    print(f"{path.name}: {time:.1f} s, {time / reading:.1f} times its loading")
+
+
 if __name__ == "__main__":
-    ROWS = {row.__name__: row for row in (growth, plain, votes)}
+    ROWS = {row.__name__: row for row in (growth, plain, votes, tariff, insurance)}
     if not set(sys.argv[1:]) <= set(ROWS):
         sys.exit(__doc__)
     amplia.parse("a => b [0.9]").maxent("a => b")  # Loads the libraries.

@@ -3,6 +3,8 @@
     python benchmarks/tight.py [ROW...] [--shuffle SEED]
 
     facts, markov, interval-markov, wide, nested, values   40 rules, and ten times as many
+    rates                300 unrelated base rates, and ten and a hundred times as many
+    networks             the conflict in a published network, and an interval in another
     psat-300, psat-800   beside column generation in floating point; 800 needs --limit 600
     votes                200 rules mined from the voting table
     ordinary             many queries on a small base
@@ -37,7 +39,7 @@ from amplia.probability.tight.search.program import program_of
 from amplia.render.tables import text_table
 
 GROWING = "facts", "markov", "interval-markov", "wide", "nested", "values"
-ROWS = *GROWING, "psat-300", "votes", "ordinary", "60_120", "120_200"
+ROWS = *GROWING, "rates", "networks", "psat-300", "votes", "ordinary", "60_120", "120_200"
 VOTES_QUERIES = (
     "el_salvador_aid => Class_republican",
     "immigration & crime => mx_missile | water_project_cost_sharing",
@@ -181,6 +183,29 @@ def growth(name: str, limit: float) -> None:
     print(f"{name}: 40 rules {small:.3f} s, 400 rules {large:.3f} s, ratio {large / small:.1f}")
 
 
+def rates(limit: float) -> None:
+    """Each size beside the one before."""
+    before = math.nan
+    for size in (300, 3_000, 30_000):
+        seconds, _, written = min(afresh(shapes.rates(size), limit) for _ in range(2))
+        print(f"rates {size}: {seconds:.2f} s, ratio {seconds / before:.1f}, {written // 1000} kB")
+        before = seconds
+
+
+def networks(limit: float) -> None:
+    """Each beside the time that it takes to read the file."""
+    for name, query in ("alarm", "P(BP = LOW)"), ("insurance", "P(Accident = Mild)"):
+        start = time.perf_counter()
+        kb = amplia.load(INFOCF.parent / "networks" / f"{name}.kb")
+        loaded = time.perf_counter()
+        try:
+            found = _ends_text(certified(kb, query, limit))
+        except amplia.Unsatisfiable as error:
+            found = f"a conflict of {len(error.certificate()['premises'])} premises"
+        took = time.perf_counter() - loaded
+        print(f"{name}: {found} in {took:.2f} s, {took / (loaded - start):.1f} times its loading")
+
+
 def psat(size: int, limit: float) -> None:
     """The ratio means something only if both finish."""
     lines, query = shape = shapes.psat(size)
@@ -226,8 +251,8 @@ def main() -> None:
             growth(row, limit)
         elif row.startswith("psat-"):
             psat(int(row.removeprefix("psat-")), limit)
-        elif row in ("votes", "ordinary"):
-            (votes if row == "votes" else ordinary)(limit)
+        elif row in (plain := {f.__name__: f for f in (votes, ordinary, rates, networks)}):
+            plain[row](limit)
         elif row == "all-worlds":
             compare(problems(arguments.queries)["20_20"], limit)
         else:

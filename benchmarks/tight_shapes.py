@@ -13,6 +13,11 @@ def facts(size: int) -> Shape:
     return [*(f"true => x{i} [0.3, 0.6]" for i in range(size)), "x0 => y >= 0.9"], "true => y"
 
 
+def rates(size: int) -> Shape:
+    """Unrelated base rates, all different."""
+    return [f"P(x{i}) = {i + 1}/{size + 1}" for i in range(size)], "x0 => x1"
+
+
 def markov(size: int, stay: str = "0.9", enter: str = "0.2") -> Shape:
     """A chain of two states with point values for its transitions."""
     steps = (f"a{i} => a{i + 1} [{stay}]\n!a{i} => a{i + 1} [{enter}]" for i in range(size // 2))

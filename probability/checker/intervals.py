@@ -172,7 +172,7 @@ def _expanded(summands: Sequence[tuple[Conditional, Fraction, Fraction]]) -> lis
 
     The coefficients come over one denominator, so that the steps need no division.
     """
-    coefficients = []
+    coefficients: list[Any] = []
     for _, least, multiplier in summands:
         check_time()
         m, limit = (QQ(*each.as_integer_ratio()) for each in (multiplier, least))

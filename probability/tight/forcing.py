@@ -48,10 +48,10 @@ def forced_antecedents(base: Base, query: Conditional, interval: Interval) -> li
     near = assessed(base, linked)
     examined = used.union(near if len(near) <= _MOST_TO_EXAMINE_ALL else near[:_NEAREST_PREMISES])
     worlds = (world for maximum in interval.maxima.values() for world in maximum.near)
-    if len(positive(base, examined, worlds)) == len(examined):
+    if not (unreached := examined.difference(positive(base, examined, worlds))):
         return []
     scope = examined.union(index for index in linked if is_certain(base, index))
-    return _first_forced(base, tuple(sorted(scope)), frozenset(examined))
+    return _first_forced(base, tuple(sorted(scope)), frozenset(unreached))
 
 
 def every_forced(base: Base, skipping: Container[int] = ()) -> Iterator[Forced]:

@@ -1,4 +1,4 @@
-"""Sums that miss 1, and many unrelated premises: neither needs a large program."""
+"""Sums that miss 1, unrelated premises and idle tables: none of them needs a large program."""
 
 import random
 from fractions import Fraction
@@ -114,3 +114,29 @@ def test_a_wrong_sum_is_named_with_a_tolerance_that_mends_it():
     with pytest.raises(amplia.Unsatisfiable, match=f"{said}\\n.*--tolerance 0.0005$"):
         thirds.add("P(a) = 0.5").bounds("P(a)")
     assert thirds.add("P(a) = 0.5").bounds("P(a)", tolerance=0.0005).lower == Fraction("0.4995")
+
+
+def test_setting_idle_tables_aside_changes_no_answer(monkeypatch):
+    chance, extensions = random.Random(0), []
+    rows = [(0.5, 0.3, 0.2), (0.5, 0.5, 0), (0.2, 0.1), (0.6, 0.6)]
+    rules = [
+        "P(a) = 0.3",
+        "P(b | a) in [0.2, 0.4]",
+        "P(!b | !a) >= 0.7",
+        "P(b | c) = 0.5",
+        "c -> a",
+    ]
+    rules += ["P(age < 5 | hue = red) = 0.4", "P(age > 9 | hue = red) <= 0.3", "P(c | !b) = 1"]
+    rules += ["P(d | hue != red) = 0.25", "P(d | hue = red & a) = 0.5", "P(d | d) = 0.5"]
+    extended = component.extended
+    monkeypatch.setattr(component, "extended", lambda *a: extensions.append(1) or extended(*a))
+    for _ in range(40):
+        givens = chance.sample(["a & b", "a & !b", "!a", "b"], 2)
+        text = "".join(row(given, *chance.choice(rows)) for given in givens)
+        kb = amplia.parse(HUES + text + "\n".join(chance.sample(rules, 5)))
+        query = chance.choice(["a => b", "true => b", "b => a", "hue = red => a", "true => d"])
+        expected = outcome(kb, query)
+        with monkeypatch.context() as patch:
+            patch.setattr(component, "_ROWS_FOR_LEAVES", 0)
+            assert outcome(kb, query) == expected
+    assert len(extensions) > 30

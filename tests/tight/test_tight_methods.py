@@ -52,6 +52,7 @@ METHODS = {
     ],
     "branching": BRANCHING,
     "turns": [*BRANCHING, (pricing, "_SAT_CALLS_PER_CASE", 2)],
+    "leaves": [(component, "_ROWS_FOR_LEAVES", 0)],
     "pivots": [(columns, "_FEW_ROWS", 100)],
     "threads": [(columns, "_FEW_ROWS", 0), (floating, "_ENTRIES_PER_CALL", 0)],
 }

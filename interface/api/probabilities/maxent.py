@@ -75,10 +75,13 @@ def maxent_estimate(kb: BaseCore, query: Query) -> MaxentEstimate:
 
 def _zeros(kb: BaseCore) -> list[ForcedZero]:
     slot = _slots[kb.reasoner]
-    if slot.zeros is None and any(role == "vacuous" for _, role, _ in maxent_factors(kb).factors):
+    factors = maxent_factors(kb).factors if slot.zeros is None else []
+    if vacuous := {statement.label for statement, role, _ in factors if role == "vacuous"}:
         from amplia.probability.tight.forcing import every_forced
 
-        forced, rules = islice(every_forced(kb.base), _MOST_ZEROS), kb.base.statements
+        rules = kb.base.statements
+        others = {index for index, rule in enumerate(rules) if rule.label not in vacuous}
+        forced = islice(every_forced(kb.base, others), _MOST_ZEROS)
         slot.zeros = [ForcedZero(zero, [rules[i] for i in premises]) for zero, premises in forced]
     slot.zeros = slot.zeros or []
     return slot.zeros

@@ -22,13 +22,14 @@ from amplia.logic.solving.encoding import Encoding
 from amplia.probability.checker.constraints import Constraints, possibility
 from amplia.probability.tight.rounding import wrong_sums
 from amplia.probability.tight.search.columns import ColumnGeneration, OutOfRounds
+from amplia.probability.tight.search.leaves import LeafTable, extended, leaf_tables
 from amplia.probability.tight.search.maximum import Masses, Maximum
 from amplia.probability.tight.search.problem import Problem
 from amplia.probability.tight.search.signs import signs_of, surplus
 from amplia.probability.variables import Variables
 
 _LEAST_ROWS_FOR_CLIQUES = 16
-_MANY_ROWS = 64
+_MANY_ROWS = _ROWS_FOR_LEAVES = 64
 _ROUNDS_BEFORE_CLIQUES = 50
 
 
@@ -47,7 +48,8 @@ class Component:
         rules = [index for index in premises if not base.statements[index].declares]
         strict = Constraints.of(base, rules).certain if len(rules) < len(premises) else certain
         sides = [side for index in premises for side in base.statements[index].conditional.sides]
-        self._base, self._premises = base, premises
+        self._base, self._premises, self._variables = base, premises, variables
+        self._pruned: Component | None = None
         self._atoms = frozenset(atoms_of(sides))
         self.problem = Problem(variables, variables.scope(*sides), uncertain, certain, strict)
         self._support: list[World] = []
@@ -66,6 +68,37 @@ class Component:
     def _search(self, goal: Conditional, known: list[World]) -> Maximum:
         if len(self.problem.rows) >= _LEAST_ROWS_FOR_CLIQUES and self._clashing:
             return _solved(self._clashing, goal, [])
+        if len(self.problem.rows) >= _ROWS_FOR_LEAVES and (idle := self._idle_tables(goal)):
+            found = self._without(idle).maximum(goal, known)
+            found = replace(found, near=found.near and extended(found.near, idle, self._variables))
+        else:
+            found = self._search_all(goal, known)
+        if not self._is_attained(found, goal):
+            raise ArithmeticError("the linear program gave a result against its evidence")
+        return found
+
+    def _idle_tables(self, goal: Conditional) -> list[LeafTable]:
+        needed, idle = set(self._variables.scope(*goal.sides)), []
+        for table in self._tables:
+            if table.variable in needed:
+                needed.update(table.parents)
+            else:
+                idle.append(table)
+        return idle
+
+    @cached
+    def _tables(self) -> list[LeafTable]:
+        return leaf_tables(self._base, self._premises, self._variables)
+
+    def _without(self, tables: list[LeafTable]) -> "Component":
+        """Both ends of a query, and often the next query, need the same premises."""
+        gone = {index for table in tables for index in table.premises}
+        kept = [index for index in self._premises if index not in gone]
+        if (pruned := self._pruned) is None or pruned._premises != kept:
+            self._pruned = pruned = Component(self._base, kept, self._variables)
+        return pruned
+
+    def _search_all(self, goal: Conditional, known: list[World]) -> Maximum:
         rest, tolerating = self._reduced(goal.antecedent)
         # A distribution from an earlier query saves the search for a first one.
         if not known and len(rest.rows) >= _MANY_ROWS:
@@ -73,8 +106,6 @@ class Component:
         found = _solved(rest, goal, known)
         if found.masses and tolerating:
             found = replace(found, near=self._completed(found.masses, tolerating))
-        if not self._is_attained(found, goal):
-            raise ArithmeticError("the linear program gave a result against its evidence")
         if len(found.masses) >= _MANY_ROWS:
             self._support = [world & self._atoms for world in found.masses]
         return found
