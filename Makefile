@@ -24,7 +24,7 @@ sweeps: $(VENV)/has-test
 	$(BIN)/pytest -q -n 2 -m slow
 
 guards: $(VENV)/has-test
-	PYTHONPATH=tests $(BIN)/pytest -q -p guards -k 'not damage' $(FORGERIES)
+	PYTHONPATH=tests $(BIN)/pytest -q -p guards -m 'not slow' -k 'not damage' $(FORGERIES)
 
 lowest:
 	$(PYTHON) -m venv build/lowest

@@ -185,10 +185,11 @@ def growth(name: str, limit: float) -> None:
 
 def rates(limit: float) -> None:
     """Each size beside the one before."""
-    before = math.nan
+    before = 0.0
     for size in (300, 3_000, 30_000):
-        seconds, _, written = min(afresh(shapes.rates(size), limit) for _ in range(2))
-        print(f"rates {size}: {seconds:.2f} s, ratio {seconds / before:.1f}, {written // 1000} kB")
+        seconds, _, written = afresh(shapes.rates(size), limit)
+        ratio = f", ratio {seconds / before:.1f}" if before else ""
+        print(f"rates {size}: {written // 1000} kB in {seconds:.2f} s{ratio}")
         before = seconds
 
 

@@ -6,8 +6,8 @@ have probability 0. By Farkas's lemma such multipliers exist whenever a world is
 are found by cutting planes: a linear program proposes λ, and max-sum on the junction tree, in
 integers, finds the world that refutes it most.
 
-See Borwein and Wolkowicz, "Regularizing the abstract convex program" (Journal of Mathematical
-Analysis and Applications 83, 1981).
+See Borwein and Wolkowicz, "Facial reduction for a cone-convex programming problem" (Journal of the
+Australian Mathematical Society A 30, 1981).
 """
 
 import math

@@ -73,7 +73,9 @@ def assert_true_by_definition(claim):
         assert claim.bound <= definitions.best_bound(lowers, kept, suffices, system == "o")
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize(
+    "seed", [*range(4), *(pytest.param(n, marks=pytest.mark.slow) for n in range(4, 12))]
+)
 def test_no_mutation_gets_a_false_claim_accepted(seed, monkeypatch):
     monkeypatch.setattr(classical, "TRUTH_TABLE_ATOMS", 12 * (seed % 2))
     # The closure under the rules of O and P is within reach only over two atoms.

@@ -55,7 +55,7 @@ def kind_of(kb, find):
     return certificate.get("claim") or certificate["evidence"]["kind"]
 
 
-@pytest.mark.parametrize("truth_table_atoms", [0, 12])
+@pytest.mark.parametrize("truth_table_atoms", [0, pytest.param(12, marks=pytest.mark.slow)])
 def test_verdicts_about_attributes_are_confirmed(truth_table_atoms, monkeypatch):
     monkeypatch.setattr(classical, "TRUTH_TABLE_ATOMS", truth_table_atoms)
     seen = Counter()

@@ -10,7 +10,7 @@ from all_worlds import AllWorlds, observed_base, random_base, random_query
 from cases import EXAMPLES
 
 import amplia
-from amplia.probability.maxent import faces, jacobian, model, tables
+from amplia.probability.maxent import faces, fitting, jacobian, model, tables
 from amplia.probability.maxent.family import Family, GibbsDistribution
 from amplia.probability.maxent.fitting import NoConvergence, fit
 from amplia.probability.maxent.precise import refined
@@ -61,27 +61,51 @@ def test_birds():
 
 
 @pytest.mark.parametrize(("make", "most"), [(random_base, 8), (observed_base, 25)])
-def test_random_bases_agree_with_optimising_over_all_worlds(make, most):
+@pytest.mark.parametrize("seeds", [20, pytest.param(100, marks=pytest.mark.slow)])
+def test_random_bases_agree_with_optimising_over_all_worlds(make, most, seeds):
     found = []
-    for seed in range(100):
+    for seed in range(seeds):
         rng = random.Random(seed)
         atoms = list("abcdefg")[: rng.randint(3, 7)]
         queries = [random_query(rng, atoms, 3) for _ in range(8)]
         found.append(compare(make(rng, atoms, rng.randint(2, most)), atoms, queries))
-    assert any(values and None in values for values in found)
+    assert seeds < 100 or any(values and None in values for values in found)
     assert (None in found) == (make is random_base)
 
 
-def test_the_paths_for_large_bases_agree_too(monkeypatch):
+@pytest.mark.parametrize("seeds", [8, pytest.param(25, marks=pytest.mark.slow)])
+def test_the_paths_for_large_bases_agree_too(seeds, monkeypatch):
     monkeypatch.setattr(model, "_LEAF_CELLS", 4)
     monkeypatch.setattr(tables, "_FEW_CELLS", 2)
     monkeypatch.setattr(tables, "_INNER_AXES", 2)
     monkeypatch.setattr(jacobian, "_SPARSE_COST", 0)
     monkeypatch.setattr(faces, "FEW_CONSTRAINTS", 0)
-    for seed in range(25):
+    for seed in range(seeds):
         rng, atoms = random.Random(seed), list("abcdef")
         queries = [random_query(rng, atoms, 5) for _ in range(6)]
         assert compare(observed_base(rng, atoms, 16), atoms, queries)
+
+
+def test_bands_of_a_number_need_no_factorisation_of_their_table(monkeypatch):
+    monkeypatch.setattr(jacobian, "sparse_solver", None)
+    lines = ["number income", f"band in {{{', '.join(f'b{i}' for i in range(150))}}}"]
+    lines += [f"income >= {i} & income < {i + 1} => band = b{i} >= 0.95" for i in range(150)]
+    kb = amplia.parse("\n".join(lines))
+    assert kb.maxent("income >= 7 & income < 8 => band = b8") == pytest.approx(0.05 / 149)
+
+
+def test_full_tables_are_fitted_by_gmres(monkeypatch):
+    """Each row has a redundant entry, and some entries are tiny."""
+    monkeypatch.setattr(jacobian, "_MOST_WRITTEN_OUT", 0)
+    monkeypatch.setattr(fitting, "refined", lambda *_: None)
+    monkeypatch.setattr(jacobian, "_DENSE_CONSTRAINTS", 0)
+    monkeypatch.setattr(jacobian, "_SPARSE_ENTRIES", 0)
+    lines, row = [f"v{i} in {{a, b, c}}" for i in range(6)], ["0.899999", "0.1", "0.000001"]
+    for i in range(1, 6):
+        for k, given in enumerate("abc"):
+            numbers = zip("abc", row[k:] + row[:k], strict=True)
+            lines += [f"P(v{i} = {value} | v{i - 1} = {given}) = {p}" for value, p in numbers]
+    assert amplia.parse("\n".join(lines)).maxent("v2 = a => v3 = c") == pytest.approx(1e-6)
 
 
 @pytest.mark.parametrize("name", ["dense_solver", "sparse_solver", "krylov_solver"])

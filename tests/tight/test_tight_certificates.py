@@ -246,6 +246,7 @@ def is_true(claim):
     return ends == (claim.lower, claim.upper) and is_satisfiable(found.values(), size)
 
 
+@pytest.mark.slow
 def test_damage_gets_no_false_claim_confirmed(monkeypatch):
     monkeypatch.setattr(cost_search, "_COVERS_PER_STRATUM", 2)
     chance, seen = random.Random(0), Counter()
