@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from amplia.logic.language.base import Base, Statement
-from amplia.logic.language.comparisons import comparison_of
+from amplia.logic.language.comparisons import subject_of
 from amplia.logic.language.formula import atoms_of
 from amplia.logic.language.notation import KB
 
@@ -21,8 +21,7 @@ def concluded_input(base: Base) -> tuple[Statement, str] | None:
     """The first default that has an input in its result, with the complaint."""
     inputs = set(base.inputs)
     for rule in base.as_defaults.statements if inputs else ():
-        for name in atoms_of([rule.conditional.consequent]):
-            name = compared.attribute if (compared := comparison_of(name)) else name
+        for name in map(subject_of, atoms_of([rule.conditional.consequent])):
             if name in inputs:
                 complaint = "is an input, which only a case can say, so no default may conclude it"
                 return rule, f"{KB.spell(name)} {complaint}"

@@ -1,8 +1,9 @@
 """The way in to the systems: verdicts and bounds for one base, from any thread."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
+from typing import Any, TypeVar
 
 from amplia.logic.checker.table import SYSTEMS
 from amplia.logic.concurrency import cached
@@ -12,27 +13,36 @@ from amplia.logic.solving.ranked_base import RankedBase
 from amplia.logic.solving.support import Support, minimal
 from amplia.logic.systems import System, WorldOrder
 
+T = TypeVar("T")
+
 
 class Reasoner(RankedBase):
     """Answers queries about one base."""
 
-    def __init__(self, base: Base) -> None:
+    def __init__(self, base: Base, whole: "Reasoner | None" = None) -> None:
         super().__init__(base.as_defaults)
         self.stated = base
         """The statements with their numbers, as probabilities use them."""
-        self._whole: Reasoner | None = None
+        self._whole = whole
+        self._derived: dict[object, Any] = {}
 
     @property
     def whole(self) -> "Reasoner":
-        """The reasoner of which this is a part, or else itself."""
+        """The reasoner of the user's base, if this has a part of it or more thresholds."""
         return self._whole or self
+
+    def derived(self, make: "Callable[[Reasoner], T]") -> T:
+        """What a function makes of this reasoner, made once and kept with it."""
+        if make not in self._derived:
+            self._derived.setdefault(make, make(self))
+        found: T = self._derived[make]
+        return found
 
     def part(self, premises: Sequence[int]) -> "Reasoner":
         """A reasoner for the premises of a module, in this order. They keep their ranks."""
         if len(premises) == len(self.base.statements):
             return self
-        part = Reasoner(Base(tuple(self.base.statements[index] for index in premises)))
-        part._whole = self.whole
+        part = Reasoner(Base(tuple(self.base.statements[index] for index in premises)), self.whole)
         if self.whole.base.is_steered:  # A preference can reach into a module from outside.
             part._partition = self.partition.among(premises, frozenset(part.base.atoms))
         return part

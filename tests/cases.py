@@ -143,6 +143,21 @@ class NestedCase(Case):
         return self.joined([literal for condition, _ in rules for literal in condition])
 
 
+class InputCase(NestedCase):
+    """Such rules that conclude none of the first few atoms, and so often conflict."""
+
+    def __init__(self, seed, atoms=6, premises=7, inputs=3):
+        self.inputs = inputs
+        super().__init__(seed, atoms, premises)
+
+    def conditional(self):
+        while True:
+            text, pair = super().conditional()
+            if int(text[-1]) >= self.inputs:
+                return text, pair
+            self.earlier.pop()
+
+
 def consistent_cases(seeds, **shape):
     """Cases with exceptions in them: at least two finite ranks, and at most one infinite."""
     for seed in seeds:

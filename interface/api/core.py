@@ -29,7 +29,7 @@ class BaseCore:
         self.vocabulary = Vocabulary(reading)
         self.reasoner = Reasoner(reading.base)
         self._unfilled = next((s for s in self.base.statements if s.column is not None), None)
-        self._covering = lru_cache(_MOST_REASONERS)(Reasoner)
+        self._covering = lru_cache(_MOST_REASONERS)(partial(Reasoner, whole=self.reasoner))
         if self.base.preferences and find_spec("pysat"):  # A mere checker may have no solver.
             _ = self.reasoner.partition  # It refuses a preference that contradicts specificity.
 

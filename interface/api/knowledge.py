@@ -131,10 +131,13 @@ class KnowledgeBase(BaseCore):
         system: str = CASE_SYSTEM,
         *,
         about: str | None = None,
+        closed: bool = False,
         maxent: bool = False,
         timeout: float | None = None,
     ) -> "Conclusions":
         """Each literal or value that follows about a case, with its rules, and what stays open.
+
+        With `closed`, the Boolean inputs that the case does not state are false.
 
         >>> import amplia
         >>> kb = amplia.load("examples/birds.kb")
@@ -144,7 +147,7 @@ class KnowledgeBase(BaseCore):
         from amplia.api.verdicts.conclusions import conclude
 
         with time_limit(timeout):
-            return conclude(self, given, system, about, maxent)
+            return conclude(self, given, system, about, maxent, closed)
 
     def conclude_cases(
         self,

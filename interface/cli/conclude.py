@@ -31,6 +31,9 @@ def conclude(
     system: Annotated[
         str, typer.Option("--system", "-s", metavar="NAME", help=f"One of {','.join(SYSTEMS)}.")
     ] = CASE_SYSTEM,
+    closed: Annotated[
+        bool, typer.Option("--closed", help="Take the inputs that a case does not state as false.")
+    ] = False,
     maxent: Maxent = False,
     factors: Factors = False,
     sheet: SheetName = None,
@@ -50,6 +53,8 @@ def conclude(
     formats.check(base.path, cases)
     system, maxent = system_name(system), maxent or factors
     if cases is not None:
+        if closed:
+            raise InputError("--closed goes with --given")
         from amplia.api.verdicts.case_tables import TableBatch
         from amplia.files.table import TableFile
 
@@ -60,6 +65,6 @@ def conclude(
         from amplia.api.verdicts import conclusions
 
         kb = base.open()
-        found = conclusions.conclude(kb, given, system, about, maxent)
+        found = conclusions.conclude(kb, given, system, about, maxent, closed)
         fitted = kb.maxent_factors() if factors else None
     formats.give(found, fitted)

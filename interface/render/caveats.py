@@ -14,6 +14,7 @@ from amplia.logic.reasoner import system_class
 from amplia.logic.remedies import Remedy
 from amplia.probability.refutation import ArrowClash
 from amplia.render.naming import named, title_of
+from amplia.render.steering import ignoring_note, inputs_text
 from amplia.render.tables import sentence
 
 if TYPE_CHECKING:
@@ -84,6 +85,9 @@ def answer_notes(answer: "Answer", bound: Fraction | None = None) -> list[str]:
     notes.append(clash_text(answer.arrow_clash) if answer.arrow_clash else None)
     notes.append(numbers_note(answer, answer.bound if bound is None else bound))
     notes.append(None if answer.support.is_best else search_note())
+    notes.append(ignoring_note(answer.reasoner.base, answer.system))
+    if names := answer.depends_on:
+        notes.append(f"This yes holds normally, but depends on {inputs_text(names)}.")
     if "numbers" in answer.missing:
         notes.append("This yes has not been held against the base's numbers, which may refute it.")
     return list(filter(None, [*notes, *map(reading_note, answer.reread)]))

@@ -15,6 +15,7 @@ from amplia.logic.reasons.conflicts import Override
 from amplia.logic.reasons.explanation import Explanation
 from amplia.logic.reasons.subjects import as_written, in_order_of_use
 from amplia.render.naming import agreeing, joined, listed, tie_text, without_arithmetic
+from amplia.render.steering import conflict_sentences
 from amplia.render.tables import counted, text_table
 
 _MOST_QUOTED = 12
@@ -60,7 +61,8 @@ class Narration:
             "open": self._open,
             "neither": self._neither,
         }
-        return list(map(printable, [*part, *tellers[self._why.kind]()]))
+        told = tellers[self._why.kind]()
+        return list(map(printable, [*part, *told, *conflict_sentences(self._why.rank_conflicts)]))
 
     def _quote(self, sentence: str, labels: list[str], again: bool = False) -> Iterator[str]:
         fresh = [label for label in dict.fromkeys(labels) if again or label not in self._quoted]

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from amplia.logic.concurrency import cached
 from amplia.logic.errors import Place
 from amplia.logic.language.attributes import Attribute, Categorical, Numeric
-from amplia.logic.language.comparisons import Comparison, comparison_of
+from amplia.logic.language.comparisons import Comparison, comparison_of, subject_of
 from amplia.logic.language.formula import (
     FALSE,
     TRUE,
@@ -263,13 +263,19 @@ class Base:
 
     def preferred_to(self, label: str) -> set[str]:
         """The labels of the statements to which this one is preferred, perhaps through others."""
+        if label in self._preferred_to:
+            return self._preferred_to[label]
         found, pending, passed = set[str](), [label], set[int]()
         for each in pending:
             for pair in self._pairs_headed.get(each, set()) - passed:
                 passed.add(pair)
                 pending += (lower := self.labels(self.preferred_pairs[pair][1]))
                 found.update(lower)
-        return found
+        return self._preferred_to.setdefault(label, found)
+
+    @cached
+    def _preferred_to(self) -> dict[str, set[str]]:
+        return {}
 
     @cached
     def _pairs_headed(self) -> dict[str, set[int]]:
@@ -297,6 +303,14 @@ class Base:
         for index, statement in enumerate(self.statements):
             for name in atoms_of(statement.conditional.sides):
                 found.setdefault(name, []).append(index)
+        return found
+
+    @cached
+    def atoms_by_subject(self) -> dict[str, list[str]]:
+        """For each attribute the atoms that compare it, and for each plain atom itself."""
+        found: dict[str, list[str]] = {name: [] for name in self.attributes}
+        for name in self.atoms:
+            found.setdefault(subject_of(name), []).append(name)
         return found
 
     def atoms_with(self, query: Conditional) -> list[str]:

@@ -56,3 +56,9 @@ def comparison_of(name: str) -> Comparison | None:
         return None
     found = Comparison(attribute, _RELATIONS[relation or "="], value)
     return found if found.name == name else None
+
+
+def subject_of(name: str) -> str:
+    """The attribute that an atom compares, or else the atom."""
+    comparison = comparison_of(name)
+    return comparison.attribute if comparison else name

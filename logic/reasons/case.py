@@ -12,6 +12,7 @@ from amplia.logic.checker.table import SYSTEMS
 from amplia.logic.concurrency import cached
 from amplia.logic.language.attributes import Categorical
 from amplia.logic.language.base import Conditional
+from amplia.logic.language.comparisons import subject_of
 from amplia.logic.language.formula import (
     FALSE,
     Formula,
@@ -26,7 +27,7 @@ from amplia.logic.reasoner import Reasoner, system_class
 from amplia.logic.reasons.conflicts import Conflicts, Tie
 from amplia.logic.reasons.justifications import falsified_in, holding, justification
 from amplia.logic.reasons.modules import CaseModules, Modules
-from amplia.logic.reasons.subjects import as_written, premises_concluding, subject_of, subjects
+from amplia.logic.reasons.subjects import as_written, premises_concluding, subjects
 from amplia.logic.reasons.supports import Licensed, Supports, Usable
 from amplia.logic.reasons.values import interchangeable, most_telling
 from amplia.logic.solving.sat import Solver
@@ -162,6 +163,8 @@ class _OrderedCase(Case):
         with local.working():
             rank = SystemZ(local).standing(self._asking(FALSE)).rank
             worlds = self._most_normal(local)
+        if rank:  # A module may lack some of the whole's levels.
+            rank = reasoner.partition.rank_of[near[local.partition.levels[rank - 1][0]]] + 1
         self._kept = set(reasoner.partition.kept(rank))
         self._given_up = [frozenset(near[i] for i in broken) for broken in worlds]
         self._ever_given_up = frozenset().union(*self._given_up)

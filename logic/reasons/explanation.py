@@ -5,6 +5,7 @@ from typing import Literal
 
 from amplia.logic.language.formula import Formula
 from amplia.logic.reasons.conflicts import Override, Tie
+from amplia.logic.reasons.rank_alone import RankConflict
 
 Kind = Literal[
     "follows",
@@ -52,5 +53,7 @@ class Explanation:
     """Whether it does so only because it takes the case to be impossible."""
     by_count: bool = False
     """Whether lex decides by the number of rules given up, where W does not decide."""
+    rank_conflicts: list[RankConflict] = field(default_factory=list)
+    """The conflicts that a yes wins by rank alone."""
     part: Formula | None = None
     """The part of a conjunction that the rest of the explanation is about."""

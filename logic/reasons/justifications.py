@@ -21,11 +21,20 @@ from amplia.logic.systems import WorldOrder
 from amplia.logic.systems.z import SystemZ
 
 
+def modules_of(reasoner: Reasoner) -> Modules:
+    """The modules of its base, around the world in which no atom is true."""
+    return reasoner.derived(_modules)
+
+
+def _modules(reasoner: Reasoner) -> Modules:
+    return Modules(reasoner.base)
+
+
 def localised(reasoner: Reasoner, query: Conditional, system: str) -> Reasoner:
     """A reasoner for the part of the base that can matter to the query."""
     if system_class(system).order is None:
         return reasoner
-    return reasoner.part(Modules(reasoner.base).around(atoms_of(query.sides)).premises)
+    return reasoner.part(modules_of(reasoner).around(atoms_of(query.sides)).premises)
 
 
 def holding(base: Base, premises: Iterable[int]) -> Formula:

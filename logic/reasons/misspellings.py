@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from amplia.logic.language.attributes import Categorical
 from amplia.logic.language.base import Base
+from amplia.logic.language.comparisons import subject_of
 from amplia.logic.language.lookalikes import skeletons
-from amplia.logic.reasons.subjects import subject_of
 
 _SHORTEST_SWAPPED, _SHORTEST_WITH_EXTRA, _SHORTEST_MISTYPED = 4, 5, 6
 _SHORTEST_WORD, _LONGEST_NAME = 3, 80

@@ -3,14 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from amplia.logic.language.base import Base, Conditional, Statement
-from amplia.logic.language.comparisons import comparison_of
+from amplia.logic.language.comparisons import subject_of
 from amplia.logic.language.formula import TRUE, Formula, atoms_of
-
-
-def subject_of(name: str) -> str:
-    """The attribute that an atom compares, or else the atom."""
-    comparison = comparison_of(name)
-    return comparison.attribute if comparison else name
 
 
 def subjects(*formulas: Formula) -> set[str]:

@@ -4,7 +4,7 @@ A literal is remembered only after the clauses that define it are in place. So a
 at most some clauses about a variable that nothing uses.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
 
@@ -90,12 +90,26 @@ class Solver:
         """A literal that is true exactly when one of these is."""
         return -self.all_of([-literal for literal in literals])
 
+    def differing(self, one: int, other: int) -> int:
+        """A literal that is true exactly when just one of the two is."""
+        return self.any_of((self.all_of((one, -other)), self.all_of((-one, other))))
+
     def literal(self, formula: Formula, setting: Mapping[str, bool] | None = None) -> int:
         """A literal that is true exactly when the formula is, or would be after setting atoms."""
         known = self._literals
         if setting:
             known = {atom(name): ALWAYS if value else -ALWAYS for name, value in setting.items()}
             known |= {TRUE: ALWAYS, FALSE: -ALWAYS}
+        return self.literal_among(formula, known, self._variable)
+
+    def _variable(self, name: str) -> int:
+        variable = self.atoms[name] = self.atoms.get(name) or self.fresh()
+        return variable
+
+    def literal_among(
+        self, formula: Formula, known: dict[Formula, int], of_atom: Callable[[str], int]
+    ) -> int:
+        """The same with other literals for atoms. `known` has the constants, and grows."""
         for node in bottom_up(formula, known):
             op, args = node.op, node.args
             if op == "not":
@@ -105,12 +119,11 @@ class Solver:
             elif op == "or":
                 literal = -self.all_of([-known[part] for part in args])
             elif op == "atom":
-                literal = self.atoms[node.name] = self.atoms.get(node.name) or self.fresh()
+                literal = of_atom(node.name)
             elif op == "implies":
                 literal = -self.all_of((known[args[0]], -known[args[1]]))
             else:
-                left, right = known[args[0]], known[args[1]]
-                literal = self.all_of((-self.all_of((left, -right)), -self.all_of((-left, right))))
+                literal = -self.differing(known[args[0]], known[args[1]])
             known[node] = literal
         return known[formula]
 

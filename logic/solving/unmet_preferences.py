@@ -25,9 +25,13 @@ def _part(base: Base, premises: list[int]) -> Base:
     return replace(base, statements=tuple(base.statements[index] for index in sorted(premises)))
 
 
+def can_be_met(base: Base) -> bool:
+    """Whether some ranks meet the preferences of a base of defaults."""
+    return not _is_stuck(base, z_partition(base, Encoding(base)))
+
+
 def _tried(base: Base, premises: list[int]) -> Attempt:
-    part = _part(base, premises)
-    return Attempt(_is_stuck(part, z_partition(part, Encoding(part))), premises)
+    return Attempt(not can_be_met(_part(base, premises)), premises)
 
 
 def _refusal(clash: Base) -> InputError:

@@ -52,6 +52,8 @@ class System(ABC):
     """Whether Z infers all that it does about a case that it finds possible."""
     extends_z: ClassVar[bool] = False
     """Whether it infers all that Z does."""
+    follows_priorities: ClassVar[bool] = False
+    """Whether strengths and preferences bear on its verdicts."""
     counts_rules: ClassVar[bool] = False
     """Whether more rules of one rank prevail over fewer."""
     allows_exceptions: ClassVar[bool] = True

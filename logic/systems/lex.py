@@ -7,9 +7,11 @@ minimised, so the models that remain are exactly the antecedent's best worlds. T
 the query follows when none of them falsifies it.
 """
 
+from collections import deque
+
 from amplia.logic.language.base import Conditional
 from amplia.logic.solving.maxsat import Optimum, minimise
-from amplia.logic.solving.sat import Model
+from amplia.logic.solving.sat import ALWAYS, Model, Solver
 from amplia.logic.systems.z import RefinementOfZ
 
 
@@ -41,9 +43,38 @@ class Lexicographic(RefinementOfZ):
         solver.solve(assumptions)
         return solver.model()
 
+    def beats(
+        self, solver: Solver, ours: list[int], theirs: list[int], differing: list[int]
+    ) -> int:
+        wins = -ALWAYS
+        for level in self.by_level(differing):
+            counts = (_binary_count(solver, [side[i] for i in level]) for side in (ours, theirs))
+            for our_bit, their_bit in zip(*counts, strict=True):
+                wins = _majority(solver, -our_bit, their_bit, wins)
+        return wins
+
     def _fewest(self, assumptions: list[int], level: int) -> Optimum:
         encoding = self.ranked.encoding
         penalties = [(encoding.falsifying[i], 1) for i in self.ranked.partition.levels[level]]
         optimum = minimise(encoding.solver, assumptions, penalties)
         assert optimum is not None
         return optimum
+
+
+def _binary_count(solver: Solver, literals: list[int]) -> list[int]:
+    """How many are true, lowest bit first, by full adders."""
+    bits, column = [], deque(literals)
+    while column:
+        carries = deque[int]()
+        while len(column) > 1:
+            a, b, c = column.popleft(), column.popleft(), column.popleft() if column else -ALWAYS
+            carries.append(carry := _majority(solver, a, b, c))
+            only_one = solver.all_of([solver.any_of([a, b, c]), -carry])
+            column.append(solver.any_of([only_one, solver.all_of([a, b, c])]))
+        bits.append(column[0])
+        column = carries
+    return bits
+
+
+def _majority(solver: Solver, a: int, b: int, c: int) -> int:
+    return solver.any_of([solver.all_of([a, b]), solver.all_of([c, solver.any_of([a, b])])])

@@ -57,6 +57,15 @@ class SystemW(RefinementOfZ):
             model = better
         return model
 
+    def beats(
+        self, solver: Solver, ours: list[int], theirs: list[int], differing: list[int]
+    ) -> int:
+        wins = -ALWAYS
+        for level in self.by_level(differing):
+            gains = solver.any_of([wins, *(solver.all_of([theirs[i], -ours[i]]) for i in level)])
+            wins = solver.all_of([gains, *(solver.any_of([theirs[i], -ours[i]]) for i in level)])
+        return wins
+
     def _falsifying_below(self, rank: int) -> list[list[int]]:
         """For each lower level, the literals that are true where its premises are falsified."""
         encoding, levels = self.ranked.encoding, self.ranked.partition.levels

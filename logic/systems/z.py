@@ -7,12 +7,13 @@ those premises admit the antecedent is its rank, and the solver's models are its
 """
 
 from abc import abstractmethod
+from itertools import groupby
 from typing import NamedTuple
 
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import World
 from amplia.logic.solving.classical_support import classical_support
-from amplia.logic.solving.sat import Model
+from amplia.logic.solving.sat import ALWAYS, Model, Solver
 from amplia.logic.solving.support import Oracle, Support
 from amplia.logic.systems import Account, System, WorldOrder
 
@@ -25,7 +26,28 @@ class ZVerdict(NamedTuple):
     entailed: bool
 
 
-class SystemZ(WorldOrder):
+class RankOrder(WorldOrder):
+    """A system that compares worlds by the ranks of what they falsify, and so can be steered."""
+
+    follows_priorities = True
+
+    @abstractmethod
+    def beats(
+        self, solver: Solver, ours: list[int], theirs: list[int], differing: list[int]
+    ) -> int:
+        """A literal for one possible world beating another, in any solver.
+
+        Each world has a literal for each premise, true where it falsifies that. They may differ
+        only on some premises.
+        """
+
+    def by_level(self, premises: list[int]) -> list[list[int]]:
+        """Premises of finite rank, grouped by rank, lowest first."""
+        rank = self.ranked.partition.rank_of.__getitem__
+        return [list(level) for _, level in groupby(sorted(premises, key=rank), rank)]
+
+
+class SystemZ(RankOrder):
     character = "bold"
     description = (
         "Rational closure. Assumes that things are as normal as the rules allow, so that a red "
@@ -65,6 +87,15 @@ class SystemZ(WorldOrder):
         solver = self.ranked.encoding.solver
         return None if self.entails(query) else solver.world(solver.model())
 
+    def beats(
+        self, solver: Solver, ours: list[int], theirs: list[int], differing: list[int]
+    ) -> int:
+        keeps, wins = ALWAYS, []
+        for level in reversed(self.ranked.partition.levels):
+            keeps = solver.all_of([keeps, *(-ours[index] for index in level)])
+            wins.append(solver.all_of([keeps, solver.any_of(theirs[index] for index in level)]))
+        return solver.any_of(wins)
+
     def sufficiency(self, query: Conditional) -> tuple[list[int], Oracle]:
         return self.kept(query), self.ranked.classical(query)
 
@@ -72,7 +103,7 @@ class SystemZ(WorldOrder):
         return classical_support(self.ranked, query, self.sufficiency(query)[0])
 
 
-class RefinementOfZ(WorldOrder):
+class RefinementOfZ(RankOrder):
     """A system between Z and QC, which breaks the ties among the worlds of one z-rank."""
 
     extends_z = orders_by_violations = True

@@ -91,6 +91,9 @@ def test_a_module_keeps_the_ranks_that_rules_outside_it_give():
     kb = amplia.parse(NIXON.format("", "") + "far: a => b strength 3\nprefer dove > far")
     assert kb.ask("quaker & republican => pacifist", "w").why().used == ["dove"]
     assert [each.conclusion for each in kb.conclude("quaker & republican")] == ["pacifist"]
+    kb = amplia.parse("far & away => b\nq => p >= 0.99 strength 1\nr => !p >= 0.9 strength 2")
+    (found,) = kb.add("q => !p | s >= 0.999").conclude("q & r & !s", "z", about="p")
+    assert found.premises == kb.ask(found.query, "z").premises == ["3"]
 
 
 def test_a_preference_against_specificity_is_refused_with_the_rules():

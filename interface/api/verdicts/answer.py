@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Self
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from amplia.api.proofs.proof import Proof
     from amplia.api.verdicts.estimates import FeasibleEstimate
     from amplia.api.verdicts.reasons import Reason
+    from amplia.logic.reasons.rank_alone import RankConflict
     from amplia.probability.calibration import Calibration
 
 _MOST_REREAD = 5
@@ -61,7 +62,7 @@ class Answer(Result):
         _ = self.support, self.ruled_out_by, self.clashing, self.conflict, self.reread
         if self.numbers and self.numbers.objects_to(self.bound):
             _ = self.numbers.premises
-        _ = self.arrow_clash
+        _ = self.arrow_clash, self.depends_on
         return self
 
     def beside(self, **found: Any) -> Self:
@@ -197,6 +198,30 @@ class Answer(Result):
         """Whether the answer was found in an inconsistent base, and so says little."""
         return self._entailed is not None and not self.reasoner.is_consistent
 
+    @cached
+    def rank_conflicts(self) -> "list[RankConflict]":
+        """For a yes by rank alone, each `winner` that overrides a `loser` for no other reason."""
+        from amplia.logic.reasons.rank_alone import rank_conflicts
+
+        if not self._entailed or self.is_excluded:
+            return []
+        return rank_conflicts(self.reasoner, self.query.conditional, self.system)
+
+    @property
+    def by_rank_alone(self) -> bool:
+        """Whether a yes needs a rule to override one that it has no priority over, but its rank."""
+        return bool(self.rank_conflicts)
+
+    @cached
+    def depends_on(self) -> list[str]:
+        """For a yes of Z, W or lex, the unstated inputs that could turn out so that it fails."""
+        is_bold = system_class(self.system).follows_priorities
+        if not (self._entailed and is_bold and self.reasoner.base.inputs) or self.is_excluded:
+            return []
+        from amplia.logic.reasons.inputs import undoing_inputs
+
+        return undoing_inputs(self.reasoner, self.query.conditional, self.system)
+
     @property
     def unknown_atoms(self) -> list[str]:
         """The atoms of the query that the base lacks."""
@@ -273,6 +298,7 @@ class Answer(Result):
                 why = Explanation("vacuous", self.ruled_out_by)
             else:
                 why = explain_yes(*asked, self.premises) if self.entailed else explain_no(*asked)
+            why = replace(why, rank_conflicts=self.rank_conflicts)
             return Reason(self._view.reason(why), why)
 
     def justifications(

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from amplia.api.core import BaseCore
@@ -11,6 +12,7 @@ from amplia.api.data.cases import subject_named
 from amplia.api.probabilities.maxent import maxent_estimate
 from amplia.api.verdicts.answer import Answer
 from amplia.api.verdicts.answers import Answers
+from amplia.api.verdicts.review import CaseReview
 from amplia.grammar.queries import Query
 from amplia.logic.checker.table import system_name
 from amplia.logic.concurrency import cached
@@ -18,14 +20,19 @@ from amplia.logic.errors import AmpliaWarning
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import TRUE, Formula, conj
 from amplia.logic.reasoner import Reasoner, system_class
+from amplia.logic.reasons import inputs
+from amplia.logic.reasons.assumptions import assumed_facts
 from amplia.logic.reasons.case import Consequence, case_of
 from amplia.logic.reasons.conflicts import Tie
+from amplia.logic.reasons.rank_alone import RankConflict
 from amplia.logic.solving.support import Support
 from amplia.logic.systems.z import SystemZ
 from amplia.probability.refutation import arrow_clash
 
 if TYPE_CHECKING:
     from amplia.api.proofs.proof import Proof
+
+MOST_ASSUMED = 6
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -35,6 +42,7 @@ class Conclusion(Answer):
     _view_name = "conclusions:ConclusionView"
 
     found: Consequence
+    review: CaseReview
 
     @property
     def conclusion(self) -> str:
@@ -45,6 +53,25 @@ class Conclusion(Answer):
     def indirect(self) -> bool:
         """Whether it follows by contraposition: no rule that applies has it in its result."""
         return self.found.is_indirect
+
+    @property
+    def by_rank_alone(self) -> bool:
+        return self.review.is_by_rank_alone(self.found.formula)
+
+    @cached
+    def rank_conflicts(self) -> list[RankConflict]:
+        return self.review.conflicts(self.found.formula) if self.by_rank_alone else []
+
+    @cached
+    def depends_on(self) -> list[str]:
+        return []
+
+    @cached
+    def assumed_facts(self) -> list[str]:
+        """Up to six facts that the case does not state, and without which it would not follow."""
+        used = [] if self.indirect else self.found.support.premises
+        facts = assumed_facts(self.reasoner, self.query.conditional, self.system, used)
+        return list(map(str, islice(facts, MOST_ASSUMED)))
 
     @property
     def refuted_bound(self) -> Fraction | None:
@@ -104,12 +131,19 @@ class Conclusions(Answers):
         inferred: Sequence[Conclusion] = (),
         open_: Iterable[OpenQuestion] = (),
         excluding: list[str] | None = None,
+        review: CaseReview | None = None,
+        stated: Formula | None = None,
     ) -> None:
         self.standing = [each for each in inferred if not each.refuted]
         """The conclusions, as in the list itself."""
         super().__init__(self.standing)
         self.reasoner, self.case, self.system, self.about = reasoner, case, system, about
         self.given = case.conditional.antecedent
+        self.stated = stated or self.given
+        """The case as it was described, before any unstated input was taken as false."""
+        self._review = review
+        self.withheld = list(map(str, review.withheld if review else ()))
+        """What follows only if the unstated inputs turn out normal. The list itself lacks it."""
         self.refuted = [each for each in inferred if each.refuted]
         """What the system infers and the base's numbers refute. It is not in the list itself."""
         self.open = list(open_)
@@ -123,9 +157,19 @@ class Conclusions(Answers):
         """Whether the base rules the case out. Then nothing is listed."""
         self.inconsistent = self.impossible and not reasoner.is_consistent
 
+    @property
+    def depends_on(self) -> list[str]:
+        """The unstated inputs that would decide more."""
+        return self._review.depends_on if self._review else []
+
+    def settled(self) -> "Conclusions":
+        """The result itself, once all that it takes to show it has been computed."""
+        _ = self.depends_on, [(each.rank_conflicts, each.assumed_facts) for each in self.standing]
+        return self
+
 
 def conclude(
-    kb: BaseCore, given: object, system: str, about: str | None, maxent: bool
+    kb: BaseCore, given: object, system: str, about: str | None, maxent: bool, closed: bool = False
 ) -> Conclusions:
     """What follows about the case that a formula describes, or each formula of a list."""
     listed = given if isinstance(given, list | tuple) else [given]
@@ -138,32 +182,45 @@ def conclude(
     for note in case.notes:
         warnings.warn(note, AmpliaWarning, stacklevel=3)
     subject = None if about is None else subject_named(kb.base, about)
-    return conclusions_of(kb, case, system_name(system), subject, maxent)
+    return conclusions_of(kb, case, system_name(system), subject, maxent, closed).settled()
 
 
 def conclusions_of(
-    kb: BaseCore, case: Query, system: str, about: str | None, maxent: bool = False
+    kb: BaseCore,
+    case: Query,
+    system: str,
+    about: str | None,
+    maxent: bool = False,
+    closed: bool = False,
 ) -> Conclusions:
     """What follows about the antecedent of a query that the base has read."""
-    given = case.conditional.antecedent
+    given = stated = case.conditional.antecedent
     reasoner = kb.reasoner_for(given)
     with reasoner.working():
+        if closed:
+            given = inputs.closed(reasoner, stated)
+            case = replace(case, conditional=Conditional(given, TRUE))
         if (judge := excluding_system(reasoner, given, system)) is not None:
             excluding = reasoner.exclusion(given, judge)
             return Conclusions(reasoner, case, system, about, excluding=excluding)
         view = case_of(reasoner, given, system, about)
         consequences = sorted(view.consequences(), key=_remoteness)
-        open_ = [OpenQuestion(str(literal), tie) for literal, tie in view.ties()]
-    inferred = []
-    for each in consequences:
+        review = CaseReview(reasoner, given, system, about, [c.formula for c in consequences])
+        open_ = [
+            OpenQuestion(str(f), tie) for f, tie in view.ties() if not review.is_about_inputs(f)
+        ]
+    inferred, held = [], set(review.held)
+    for each in (each for each in consequences if each.formula in held):
         conditional = Conditional(given, each.formula)
         query = replace(case, conditional=conditional, text=str(conditional))
         estimate = maxent_estimate(kb, query) if maxent else None
-        conclusion = Conclusion(reasoner, query, system, True, maxent=estimate, found=each)
+        conclusion = Conclusion(
+            reasoner, query, system, True, maxent=estimate, found=each, review=review
+        )
         if conclusion.numbers and conclusion.numbers.objects_to(each.support.bound):
             _ = conclusion.numbers.premises
         inferred.append(conclusion)
-    return Conclusions(reasoner, case, system, about, inferred, open_)
+    return Conclusions(reasoner, case, system, about, inferred, open_, None, review, stated)
 
 
 def excluding_system(reasoner: Reasoner, case: Formula, system: str) -> str | None:

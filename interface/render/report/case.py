@@ -6,19 +6,23 @@ from amplia.render.proofs.markup import isolated
 from amplia.render.report.elements import formula, paragraph, rule_name, table
 from amplia.render.report.matrix import badge
 from amplia.render.tables import escape
-from amplia.render.views.conclusions import INDIRECT, ConclusionsView, rules_text, status_text
+from amplia.render.views.conclusions import ConclusionsView, rules_text, status_text
 
 
 def case_html(case: Conclusions) -> str:
     """The conclusions, each a button; then what the numbers refute, and what stays open."""
     view = ConclusionsView(case)
     parts = [paragraph(view.headline(), "gist"), *(paragraph(n, "caution") for n in view.notes())]
-    parts.append(_table([each for each in case.standing if not each.indirect], "Conclusions"))
-    if indirect := [each for each in case.standing if each.indirect]:
-        parts += paragraph(INDIRECT), _table(indirect, "Indirect conclusions")
+    (_, firm), (doubt, doubtful), (detour, indirect) = view.groups()
+    parts.append(_table(firm, "Conclusions"))
+    if doubtful:
+        parts += paragraph(doubt, "caution"), _table(doubtful, "Conclusions by rank alone")
+        parts += map(paragraph, view.rank_conflicts())
+    if indirect:
+        parts += paragraph(detour), _table(indirect, "Indirect conclusions")
     if (refuted := view.refuted()).rows:
         parts += paragraph(refuted.title, "caution"), table(refuted, "evidence refuted")
-    parts += (paragraph(tie, "caution") for tie in view.ties())
+    parts += (paragraph(tie, "caution") for tie in (*view.ties(), *view.unstated()))
     return "".join(parts)
 
 

@@ -1,9 +1,10 @@
 """What follows about one case."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
-from amplia.api.verdicts.conclusions import Conclusion, Conclusions, OpenQuestion
+from amplia.api.verdicts.conclusions import MOST_ASSUMED, Conclusion, Conclusions, OpenQuestion
 from amplia.logic.checker.table import SYSTEMS
 from amplia.logic.language.notation import KB, brief
 from amplia.logic.reasoner import system_class
@@ -20,14 +21,21 @@ from amplia.render.caveats import (
     search_note,
     without_exceptions,
 )
-from amplia.render.naming import named, tie_text, title_of, without_arithmetic
+from amplia.render.naming import agreeing, joined, named, tie_text, title_of, without_arithmetic
+from amplia.render.steering import (
+    BY_RANK_ALONE,
+    conflict_sentences,
+    ignoring_note,
+    inputs_text,
+    some,
+)
 from amplia.render.tables import sentence
 from amplia.render.views import Grid, Section, TableColumn, TableView, decimal
 from amplia.render.views.answers import AnswerView, refutation_json
 from amplia.render.views.maxent import MAXENT_HEADER, estimate_cell, estimate_notes
 
 INDIRECT = "No rule that applies says these outright, but their opposites would break the rules:"
-_MOST_LISTED = 30
+_MOST_LISTED, _MOST_ASSUMING = 30, 8
 
 
 class CaseRow(NamedTuple):
@@ -130,6 +138,9 @@ def outcome_columns(has_estimates: bool, shared: Iterable[str] = ()) -> list[Tab
         *estimates * has_estimates,
         TableColumn(None, of_answer(rules_text), "rules"),
         TableColumn("indirect", of_answer(lambda a: a.indirect), None),
+        TableColumn("by_rank_alone", of_answer(lambda a: a.by_rank_alone), None),
+        TableColumn("assumed_facts", of_answer(lambda a: a.assumed_facts), None),
+        TableColumn("depends_on", lambda row: row.case.depends_on or None, None, is_optional=True),
         TableColumn("inconsistent", lambda row: row.case.inconsistent, None),
         TableColumn("vacuous", of_answer(lambda a: a.vacuous), None),
     ]
@@ -166,6 +177,9 @@ class ConclusionView(AnswerView):
             "bound_from": answer.bound_from,
             "guaranteed": answer.guaranteed,
             "indirect": answer.indirect,
+            "by_rank_alone": answer.by_rank_alone,
+            "rank_conflicts": [each._asdict() for each in answer.rank_conflicts],
+            "assumed_facts": answer.assumed_facts,
         }
 
 
@@ -179,7 +193,8 @@ class ConclusionsView(TableView[Conclusions, CaseRow]):
     def headline(self) -> str:
         """The case, and whether anything follows."""
         case = self.result
-        given, title = brief(case.given), title_of(case.system)
+        given, title = brief(case.stated), title_of(case.system)
+        given += "" if case.stated is case.given else ", with the other inputs false"
         if case.arrow_clash:
             return f"Given {given}, {title} concludes nothing. {clash_text(case.arrow_clash)}"
         if case.impossible:
@@ -198,6 +213,7 @@ class ConclusionsView(TableView[Conclusions, CaseRow]):
         return [
             *map(sentence, case.case.notes),
             *([inconsistency_note(conflict)] if conflict else []),
+            *filter(None, [ignoring_note(base, case.system)]),
         ]
 
     def notes(self) -> list[str]:
@@ -238,6 +254,35 @@ class ConclusionsView(TableView[Conclusions, CaseRow]):
             for group in groups.values()
         ]
 
+    def groups(self) -> list[tuple[str, list[Conclusion]]]:
+        """The firm conclusions, those by rank alone and the indirect ones, each with its title."""
+        groups: dict[str, list[Conclusion]] = {"": [], BY_RANK_ALONE: [], INDIRECT: []}
+        for each in self.result.standing:
+            groups[BY_RANK_ALONE if each.by_rank_alone else INDIRECT * each.indirect].append(each)
+        return list(groups.items())
+
+    def rank_conflicts(self) -> list[str]:
+        """The lines that would settle what follows by rank alone."""
+        return list(conflict_sentences(c for a in self.result.standing for c in a.rank_conflicts))
+
+    def unstated(self) -> list[str]:
+        """What depends on unstated inputs, and which conclusions have assumed a fact."""
+        case, lines = self.result, []
+        if case.depends_on and case.withheld:
+            verb = agreeing(case.withheld, "depends", "depend")
+            lines.append(f"Withheld: {some(case.withheld)}, which {verb} on what is not stated.")
+        if case.depends_on:
+            lines.append(f"To decide more, ask about {inputs_text(case.depends_on)}.")
+        assuming: dict[tuple[str, ...], list[str]] = {}
+        for each in (each for each in case.standing if each.assumed_facts):
+            assuming.setdefault(tuple(each.assumed_facts), []).append(each.conclusion)
+        for facts, conclusions in islice(assuming.items(), _MOST_ASSUMING):
+            named_facts = joined([*facts[:-1], "more"] if len(facts) == MOST_ASSUMED else [*facts])
+            lines.append(f"Assumed for {some(conclusions)}, and not stated: {named_facts}.")
+        if (more := len(assuming) - _MOST_ASSUMING) > 0:
+            lines.append(f"The JSON has the facts assumed for {more:,} more.")
+        return lines
+
     def legend(self) -> list[str]:
         """What the words in the table mean."""
         worths, system = {each.worth for each in self.result.standing}, self.result.system
@@ -249,10 +294,10 @@ class ConclusionsView(TableView[Conclusions, CaseRow]):
 
     def body(self) -> Iterator[Section]:
         """All that is said of the case, after its headline and before the legend."""
-        rows = [(row, row.answer) for row in self.rows() if row.verdict == "entailed"]
-        yield self.grid(row for row, answer in rows if answer is not None and not answer.indirect)
-        indirect = (row for row, answer in rows if answer is not None and answer.indirect)
-        yield from (self.grid(indirect, INDIRECT), self.refuted(), self.ties(), self.notes())
+        for title, group in self.groups():
+            yield self.grid((CaseRow(self.result, "entailed", [], each) for each in group), title)
+            yield self.rank_conflicts() if title == BY_RANK_ALONE else []
+        yield from (self.refuted(), self.ties(), self.unstated(), self.notes())
 
     def sections(self) -> Iterator[Section]:
         yield from (self.headline(), *self.body(), self.legend())
@@ -267,6 +312,8 @@ class ConclusionsView(TableView[Conclusions, CaseRow]):
             "conclusions": [each.json() for each in case.standing],
             "refuted": [each.json() for each in case.refuted],
             "open": [{"literal": each.literal, **_tie_json(each.tie)} for each in case.open],
+            "withheld": case.withheld,
+            "depends_on": case.depends_on,
             "notes": [*([clash_text(case.arrow_clash)] if case.arrow_clash else []), *self.notes()],
         }
 

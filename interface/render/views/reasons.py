@@ -24,6 +24,7 @@ class ReasonView(View[Reason]):
             "kind": reason.kind,
             "used": reason.used,
             "overridden": reason.overridden,
+            "by_rank_alone": [[each.winner, each.loser] for each in explanation.rank_conflicts],
             "tied": reason.tied,
             "set_aside": reason.set_aside,
             "exceptional_by": [] if reason.kind == "outweighed" else explanation.because,

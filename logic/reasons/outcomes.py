@@ -1,0 +1,276 @@
+"""The outcome for one subject, over all complete cases at once.
+
+A complete case sets every fixed atom. Its outcome is the set of values that the subject has in its
+most normal worlds, and is decided if that is one value. That a value is among them takes one such
+world. That it is not is a claim about all of them, which is refined by counterexamples in turn:
+when a change of some atoms gives a most normal world with the value, a clause demands of every case
+that the same change give an impossible or a beaten world. This is the expansion of Janota and
+others' RAReQS, one quantifier further in than `circumscription`.
+"""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import pairwise
+
+from amplia.logic.concurrency import cached
+from amplia.logic.language.attributes import Categorical, Numeric
+from amplia.logic.language.base import Base
+from amplia.logic.language.comparisons import subject_of
+from amplia.logic.language.formula import (
+    FALSE,
+    TRUE,
+    Formula,
+    TruthTable,
+    World,
+    atom,
+    conj,
+    conjuncts,
+    disj,
+    neg,
+    opposite,
+)
+from amplia.logic.reasons.circumscription import Circumscription, RefiningSolver, WorldTerm
+from amplia.logic.reasons.subjects import as_written, premises_concluding
+from amplia.logic.solving.sat import ALWAYS, Model
+from amplia.logic.systems.z import RankOrder
+
+
+def values_of(base: Base, subject: str) -> list[Formula]:
+    """What a subject can be: true or false, one of its values, or in one of its ranges."""
+    attribute = base.attributes.get(subject)
+    if attribute is None:
+        return [atom(subject), neg(atom(subject))]
+    if isinstance(attribute, Categorical):
+        return list(map(attribute.has, attribute.values))
+    return [_between(*ends) for ends in pairwise(_thresholds(attribute))]
+
+
+def _thresholds(number: Numeric) -> list[Formula]:
+    """For each cell of a number, that it lies there or above; and then `false`."""
+    cuts = {cell: cut for cut, cell in number.cells.items()}
+    return [TRUE, *(number.compared(relation, value) for value, relation in cuts.values()), FALSE]
+
+
+def _between(lower: Formula, upper: Formula) -> Formula:
+    return conj(lower, opposite(upper))
+
+
+def outcome_formula(base: Base, subject: str, outcome: Collection[Formula]) -> Formula:
+    """That a subject has one of these values, briefly."""
+    values, attribute = values_of(base, subject), base.attributes.get(subject)
+    taken = [position for position, value in enumerate(values) if value in outcome]
+    if len(taken) == len(values) > 1:
+        return TRUE
+    if isinstance(attribute, Categorical):
+        return attribute.among([attribute.values[position] for position in taken])
+    if attribute is None:
+        return values[taken[0]]
+    breaks = [pair for pair in pairwise([-2, *taken, len(values) + 1]) if pair[1] > pair[0] + 1]
+    ends = _thresholds(attribute)
+    return disj(*(_between(ends[one[1]], ends[other[0] + 1]) for one, other in pairwise(breaks)))
+
+
+class NormalPair:
+    """Two most normal worlds of one complete case, within a solver that may hold others."""
+
+    def __init__(
+        self,
+        solver: RefiningSolver,
+        order: RankOrder,
+        fixed: Mapping[str, int],
+        case: Formula = TRUE,
+    ) -> None:
+        self.solver, self.ranked, self.base = solver, order.ranked, order.ranked.base
+        self.worlds = Circumscription(solver, order, fixed, case)
+        self.first, self.second = self.worlds.normal_world(), self.worlds.normal_world()
+
+    @cached
+    def concluding(self) -> dict[str, set[int]]:
+        return premises_concluding(self.base)
+
+
+class Outcome:
+    """Literals about one subject's outcome in the case of a pair. Solve under its `check`."""
+
+    def __init__(self, pair: NormalPair, subject: str) -> None:
+        self.pair, self.subject, self._solver = pair, subject, pair.solver
+        self._names = pair.base.atoms_by_subject.get(subject, [])
+        self.values = values_of(pair.base, subject)
+        self.is_open = self._differ(pair.first, pair.second)
+        """True only where the outcome has several values, of which the two worlds show two."""
+        self.is_decided = self._claim()
+        """True only where it has the first world's value alone."""
+        self._lacking: dict[int, WorldTerm] = {}
+
+    def lacks(self, source: WorldTerm) -> int:
+        """A literal that is true only where the value of another world is not in the outcome."""
+        self._lacking[claim := self._claim()] = source
+        self._solver.add([-claim, self._differ(self.pair.first, source)])
+        return claim
+
+    def value(self, term: WorldTerm, model: Model) -> Formula:
+        """The value in one world."""
+        table = TruthTable.of_worlds([[name for name in self._names if term.atoms[name] in model]])
+        return next(value for value in self.values if table[value])
+
+    def deciding(self, term: WorldTerm) -> dict[int | None, int]:
+        """For each rule about the subject, a literal for its being the highest that is verified.
+
+        Of equals that is the first. Under None is the literal for there being none.
+        """
+        base, rank_of = self.pair.base, self.pair.ranked.partition.rank_of
+        rules = self.pair.concluding.get(self.subject, ())
+        found: dict[int | None, int] = {}
+        none = ALWAYS
+        for index in sorted(rules, key=lambda i: (i in rank_of, -rank_of.get(i, 0), i)):
+            verified = term.literal(as_written(base.statements[index]).verified)
+            found[index] = self._solver.all_of([none, verified])
+            none = self._solver.all_of([none, -verified])
+        return found | {None: none}
+
+    def check(self, model: Model) -> bool:
+        """Whether the worlds are most normal, and the claims true."""
+        pair = self.pair
+        if not pair.worlds.check(model):
+            return False
+        world = pair.first.world(model)
+        if self.is_decided in model:
+            other = self._nearest(world, [-pair.second.literal(self.value(pair.first, model))])
+            if other is not None:
+                self._refine(self.is_decided, world, other, {})
+                return False
+        for claim, source in self._lacking.items():
+            if claim in model:
+                setting = {name: source.literal(atom(name)) for name in self._names}
+                value = frozenset(name for name, literal in setting.items() if literal in model)
+                other = self._nearest(world, pair.second.pinning(value, self._names))
+                if other is not None:
+                    self._refine(claim, world, other, setting)
+                    return False
+        return True
+
+    def _claim(self) -> int:
+        self._solver.prefer([-(claim := self._solver.fresh())])
+        return claim
+
+    def _differ(self, one: WorldTerm, other: WorldTerm) -> int:
+        pairs = ((one.atoms[name], other.literal(atom(name))) for name in self._names)
+        return self._solver.any_of(self._solver.differing(*pair) for pair in pairs)
+
+    def _nearest(self, world: World, wanted: list[int]) -> World | None:
+        """A most normal world of the same case that meets the assumptions, and differs little."""
+        solver, second, worlds = self._solver, self.pair.second, self.pair.worlds
+        assumptions = [*self.pair.first.pinning(world), *wanted]
+        unchanged = second.pinning(world)
+        solver.prefer(unchanged)
+        with solver.checking(worlds.check):
+            if not solver.solve(assumptions):
+                return None
+            return second.world(solver.least(assumptions, solver.model(), [-u for u in unchanged]))
+
+    def _refine(self, claim: int, world: World, other: World, own: dict[str, int]) -> None:
+        """Under the claim, the change from the one world to the other gives no most normal one."""
+        solver, worlds, first = self._solver, self.pair.worlds, self.pair.first
+        changed, is_possible, touched = worlds.changed(first, worlds.setting(world, other) | own)
+        excuses = [-claim, -is_possible, -self._differ(first, changed)]
+        table, rules = TruthTable.of_worlds([world, other]), self.pair.base.statements
+        if all(table[rules[index].conditional.falsified] in (0, 3) for index in touched):
+            # What falsifies no more than a most normal world is one too, which spares a rival.
+            pairs = ((changed.falsifying[index], -first.falsifying[index]) for index in touched)
+            solver.add([*excuses, *map(solver.all_of, pairs)])
+        else:
+            solver.add([*excuses, worlds.beats(worlds.possible_world(), changed)])
+
+
+class CompleteCases:
+    """The outcomes of one base's complete cases, and how little of a case fixes its outcome."""
+
+    def __init__(self, order: RankOrder, fixed: Iterable[str]) -> None:
+        self.solver = solver = RefiningSolver()
+        self.pair = NormalPair(solver, order, {name: solver.fresh() for name in fixed})
+        self._outcomes: dict[str, Outcome] = {}
+        self._probes: dict[str, tuple[WorldTerm, int]] = {}
+
+    def about(self, subject: str) -> Outcome:
+        """The literals about a subject."""
+        if subject not in self._outcomes:
+            self._outcomes[subject] = Outcome(self.pair, subject)
+        return self._outcomes[subject]
+
+    def outcome(self, subject: str, case: World) -> frozenset[Formula]:
+        """The values of a subject in the most normal worlds of the case with these atoms true."""
+        solver, first, about = self.solver, self.pair.first, self.about(subject)
+        given, found = first.pinning(case, self.pair.worlds.fixed), set[Formula]()
+        with solver.checking(self.pair.worlds.check):
+            while solver.solve([*given, *(-first.literal(value) for value in found)]):
+                found.add(about.value(first, solver.model()))
+                found.update(self._interchangeable(about, first.world(solver.model())))
+        return frozenset(found)
+
+    def _interchangeable(self, about: Outcome, world: World) -> list[Formula]:
+        """The values that a world could have and falsify no more. There may be thousands."""
+        base, values = self.pair.base, about.values
+        if not isinstance(base.attributes.get(about.subject), Categorical):
+            return []
+        columns = dict.fromkeys(world, (1 << len(values)) - 1)
+        table = TruthTable(columns | {v.name: 1 << k for k, v in enumerate(values)}, len(values))
+        own, harmless = next(k for k, v in enumerate(values) if v.name in world), table.everywhere
+        for index in {index for value in values for index in base.mentions[value.name]}:
+            falsified = table[base.statements[index].conditional.falsified]
+            harmless &= table.everywhere if falsified >> own & 1 else ~falsified
+        return [value for position, value in enumerate(values) if harmless >> position & 1]
+
+    def needed(
+        self,
+        subject: str,
+        outcome: frozenset[Formula],
+        rule: Collection[int | None],
+        kept: Sequence[Formula],
+        others: Sequence[Formula],
+    ) -> list[Formula]:
+        """A minimal choice of the other parts of a complete case that, with those kept, fixes its
+        outcome. If all its parts also fix that one of these rules decides, so do those."""
+        solver, first, about = self.solver, self.pair.first, self.about(subject)
+        escapes = [-solver.any_of(map(first.literal, outcome))]
+        if len(outcome) > 1:
+            probe, is_lacking = self._probe(about)
+            escapes.append(solver.all_of([is_lacking, solver.any_of(map(probe.literal, outcome))]))
+        deciding = about.deciding(first)
+        otherwise = solver.any_of([*escapes, -solver.any_of(deciding[each] for each in rule)])
+        given, parts = list(map(first.literal, kept)), {first.literal(f): f for f in others}
+        with solver.checking(about.check):
+            if solver.solve([otherwise, *given, *parts]):
+                solver.solve([otherwise := solver.any_of(escapes), *given, *parts])
+            return [parts[each] for each in solver.minimal_core([otherwise, *given], list(parts))]
+
+    def _probe(self, about: Outcome) -> tuple[WorldTerm, int]:
+        """A term for any value of the subject, and the claim that the outcome lacks it."""
+        if about.subject not in self._probes:
+            names = self.pair.base.atoms_by_subject[about.subject]
+            probe = WorldTerm(self.solver, {name: self.solver.fresh() for name in names}, [])
+            attribute = self.pair.base.attributes.get(about.subject)
+            self.solver.add([probe.literal(attribute.constraint if attribute else TRUE)])
+            self._probes[about.subject] = probe, about.lacks(probe)
+        return self._probes[about.subject]
+
+
+def described(base: Base, fixed: Iterable[str], case: World) -> tuple[list[Formula], list[Formula]]:
+    """The parts of a complete case: the plain atoms that are true, and all that else it says."""
+    true: list[Formula] = []
+    others: list[Formula] = []
+    table = TruthTable.of_worlds([case])
+    for subject in dict.fromkeys(map(subject_of, fixed)):
+        value = next(each for each in values_of(base, subject) if table[each])
+        (true if value is atom(subject) else others).extend(conjuncts(value))
+    return true, others
+
+
+def case_formula(base: Base, parts: Collection[Formula]) -> Formula:
+    """Parts of a case in the order of a reader: what holds, then what does not."""
+    position = {subject: index for index, subject in enumerate(base.atoms_by_subject)}
+
+    def place(part: Formula) -> tuple[bool, bool, int, bool]:
+        name = (opposite(part) if part.op == "not" else part).name
+        is_plain = subject_of(name) == name
+        return is_plain, is_plain and part.op == "not", position[subject_of(name)], part.op == "not"
+
+    return conj(*sorted(parts, key=place))
