@@ -23,7 +23,7 @@ from amplia.logic.reasons.inputs import case_names
 from amplia.logic.reasons.outcomes import (
     CompleteCases,
     NormalPair,
-    Outcome,
+    SubjectOutcome,
     case_formula,
     described,
     outcome_formula,
@@ -89,7 +89,7 @@ class Comparer:
         pairs = [NormalPair(solver, SystemW(each), fixed) for each in self._reasoners]
         solver.add([self._is_affected(solver, fixed)])
         for subject in about:
-            yield from self._in_subject(solver, [Outcome(pair, subject) for pair in pairs])
+            yield from self._in_subject(solver, [SubjectOutcome(pair, subject) for pair in pairs])
         for side in 0, 1:
             yield from self._ruled_out(side)
 
@@ -113,7 +113,9 @@ class Comparer:
             for index in indices
         )
 
-    def _in_subject(self, solver: RefiningSolver, outcomes: list[Outcome]) -> Iterator[CaseChange]:
+    def _in_subject(
+        self, solver: RefiningSolver, outcomes: list[SubjectOutcome]
+    ) -> Iterator[CaseChange]:
         old, new = outcomes
         searching = solver.fresh()
         solver.add([-searching, new.lacks(old.pair.first), old.lacks(new.pair.first)])
@@ -206,7 +208,7 @@ def _has_no_model(
 
 
 def _kind(
-    outcome: Outcome, deciding: list[dict[int | None, int]], model: Model
+    outcome: SubjectOutcome, deciding: list[dict[int | None, int]], model: Model
 ) -> tuple[int, list[int | None]]:
     """A literal for the outcomes like a model's, with the rules that decide in its worlds."""
     solver, first = outcome.pair.solver, outcome.pair.first

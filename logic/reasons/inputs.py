@@ -9,7 +9,7 @@ from amplia.logic.reasoner import Reasoner, system_class
 from amplia.logic.reasons.case import backbone
 from amplia.logic.reasons.circumscription import Circumscription, RefiningSolver
 from amplia.logic.reasons.justifications import modules_of
-from amplia.logic.reasons.outcomes import NormalPair, Outcome
+from amplia.logic.reasons.outcomes import NormalPair, SubjectOutcome
 from amplia.logic.reasons.subjects import subjects
 from amplia.logic.systems.w import SystemW
 from amplia.logic.systems.z import RankOrder
@@ -120,7 +120,7 @@ class UnstatedInputs:
         for subject in (each for each in about if each in order.ranked.base.atoms_by_subject):
             if len(found) == len(changed):
                 break
-            outcome = Outcome(other, subject)
+            outcome = SubjectOutcome(other, subject)
             is_lost = outcome.lacks(one.first)
             with solver.checking(one.worlds.check, outcome.check):
                 while solver.solve(same := [is_lost, *(-changed[name] for name in found)]):

@@ -88,7 +88,7 @@ class NormalPair:
         return premises_concluding(self.base)
 
 
-class Outcome:
+class SubjectOutcome:
     """Literals about one subject's outcome in the case of a pair. Solve under its `check`."""
 
     def __init__(self, pair: NormalPair, subject: str) -> None:
@@ -187,13 +187,13 @@ class CompleteCases:
     def __init__(self, order: RankOrder, fixed: Iterable[str]) -> None:
         self.solver = solver = RefiningSolver()
         self.pair = NormalPair(solver, order, {name: solver.fresh() for name in fixed})
-        self._outcomes: dict[str, Outcome] = {}
+        self._outcomes: dict[str, SubjectOutcome] = {}
         self._probes: dict[str, tuple[WorldTerm, int]] = {}
 
-    def about(self, subject: str) -> Outcome:
+    def about(self, subject: str) -> SubjectOutcome:
         """The literals about a subject."""
         if subject not in self._outcomes:
-            self._outcomes[subject] = Outcome(self.pair, subject)
+            self._outcomes[subject] = SubjectOutcome(self.pair, subject)
         return self._outcomes[subject]
 
     def outcome(self, subject: str, case: World) -> frozenset[Formula]:
@@ -206,7 +206,7 @@ class CompleteCases:
                 found.update(self._interchangeable(about, first.world(solver.model())))
         return frozenset(found)
 
-    def _interchangeable(self, about: Outcome, world: World) -> list[Formula]:
+    def _interchangeable(self, about: SubjectOutcome, world: World) -> list[Formula]:
         """The values that a world could have and falsify no more. There may be thousands."""
         base, values = self.pair.base, about.values
         if not isinstance(base.attributes.get(about.subject), Categorical):
@@ -242,7 +242,7 @@ class CompleteCases:
                 solver.solve([otherwise := solver.any_of(escapes), *given, *parts])
             return [parts[each] for each in solver.minimal_core([otherwise, *given], list(parts))]
 
-    def _probe(self, about: Outcome) -> tuple[WorldTerm, int]:
+    def _probe(self, about: SubjectOutcome) -> tuple[WorldTerm, int]:
         """A term for any value of the subject, and the claim that the outcome lacks it."""
         if about.subject not in self._probes:
             names = self.pair.base.atoms_by_subject[about.subject]
