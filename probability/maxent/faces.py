@@ -161,6 +161,7 @@ class _Multipliers:
 
     def __init__(self, constraints: Sequence[CliqueConstraint], totals: list[int]) -> None:
         self._scales = [constraint.least.denominator for constraint in constraints]
+        _, self._factors = scaled([Fraction(1, scale) for scale in self._scales])
         points = [k for k, constraint in enumerate(constraints) if constraint.is_point]
         self._columns = [*((k, 1) for k in range(len(constraints))), *((k, -1) for k in points)]
         self._totals, self._floating = totals, None
@@ -190,8 +191,8 @@ class _Multipliers:
                 return
             unit = max(_SCALE, max(self._scales) * 2**40)
             shares = enumerate((floating.values / floating.values.sum()).tolist())
-            rough = self._merged({j: Fraction(share) * unit for j, share in shares})
-            rounded = [round(x / scale) for x, scale in zip(rough, self._scales, strict=True)]
+            rough = self._merged({j: Fraction(share) * unit for j, share in shares if share})
+            rounded = [round(x / s) if x else 0 for x, s in zip(rough, self._scales, strict=True)]
             yield rounded, int(unit * Fraction(_TOLERANCE))
             columns, tight = floating.basis()
             rows = ((row - 1) % (len(self.cuts) + 1) for row in tight)
@@ -212,9 +213,9 @@ class _Multipliers:
         return LinearProgram(last + 1, columns, ())
 
     def _rough(self, values: list[int]) -> Floats:
-        row = list(map(Fraction, values, self._scales))
+        row = [value * factor for value, factor in zip(values, self._factors, strict=True)]
         greatest = max(map(abs, row)) or 1
-        entries = [float(entry / greatest) for entry in row]
+        entries = [entry / greatest for entry in row]
         return np.array([sign * entries[k] for k, sign in self._columns])
 
     def _merged(self, values: dict[int, Fraction]) -> list[Fraction]:
