@@ -43,8 +43,9 @@ class Reasoner(RankedBase):
         if len(premises) == len(self.base.statements):
             return self
         part = Reasoner(Base(tuple(self.base.statements[index] for index in premises)), self.whole)
-        if self.whole.base.is_steered:  # A preference can reach into a module from outside.
-            part._partition = self.partition.among(premises, frozenset(part.base.atoms))
+        # Known ranks need no second search, and a preference can reach into a module from outside.
+        if self._partition is not None or self.whole.base.is_steered:
+            part._partition = self.partition.among(premises, part.base)
         return part
 
     def entails(self, query: Conditional, system: str) -> bool:

@@ -15,7 +15,7 @@ from amplia.logic.language.base import Base
 from amplia.logic.language.formula import Formula, TruthTable, World, atoms_of, conjuncts
 from amplia.logic.reasoner import Reasoner
 
-_PREMISES_PER_ATOM = 8
+_PREMISES_PER_ATOM = 16
 
 
 class Module(NamedTuple):

@@ -1,20 +1,23 @@
 """Rules that follow from the others in O or P, with a bound at least as good.
 
 Neither system derives a rule if some world falsifies it and no other rule of its rank or above.
-Such a world usually lies close to one that is known, so it is sought by lazy clause generation:
-a small solver is shown only the rules that its proposals break, and if those grow many, the base's
-own solver decides. Only a rule for which there is no such world goes to O and P, within its module.
+Such a world usually lies close to one that is known. It is sought by unit propagation, and then by
+lazy clause generation: a small solver is shown only the rules that its proposals break, and if
+those grow many, the base's own solver decides. Only a rule for which there is no such world goes
+to O and P, within its module.
 """
 
 import math
 from collections import ChainMap, Counter
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from amplia.logic.language.base import Base, Statement
-from amplia.logic.language.formula import TruthTable, atoms_of
+from amplia.logic.language.formula import TRUE, Formula, TruthTable, atoms_of, conjuncts
 from amplia.logic.reasoner import Reasoner
 from amplia.logic.reasons.modules import Modules
+from amplia.logic.solving.nearby_witnesses import Witness
 from amplia.logic.solving.sat import Solver
 from amplia.logic.solving.support import Support
 from amplia.logic.systems.o import SystemO
@@ -22,6 +25,7 @@ from amplia.logic.systems.p import SystemP
 
 _Columns = dict[str, int]
 """A world, as the columns of a truth table of one row."""
+_Literal = tuple[str, int]
 _LEAST_BUDGET, _PREMISES_PER_STEP = 100, 20
 """Looking at one atom of a rule takes as long as the whole solver does for so many premises."""
 
@@ -68,6 +72,18 @@ def _support(others: Reasoner, rule: Statement) -> Support | None:
     return None
 
 
+def _columns_of(witness: Witness) -> _Columns:
+    return dict.fromkeys(witness(), 1)
+
+
+def _literals(formula: Formula) -> list[_Literal] | None:
+    parts = [
+        (p.args[0], 0) if p.op == "not" else (p, 1) for p in conjuncts(formula) if p is not TRUE
+    ]
+    is_plain = all(part.op == "atom" for part, _ in parts)
+    return [(part.name, value) for part, value in parts] if is_plain else None
+
+
 class _NearbyWorlds:
     def __init__(self, reasoner: Reasoner, flawed: Collection[int]) -> None:
         self._base, partition = reasoner.base, reasoner.partition
@@ -75,10 +91,14 @@ class _NearbyWorlds:
         self._sizes = Counter(index for rules in self._base.mentions.values() for index in rules)
         self._rivals: dict[tuple[bool, int | None], list[int]] = {}
         self.dropped = set(flawed)
-        self._verifying: dict[int, _Columns] = {}
-        for level in partition.witnesses:
-            for world, met in level:
-                self._verifying |= dict.fromkeys(met, dict.fromkeys(world, 1))
+        self._witness_of, self._columns = partition.witness_of, lru_cache(8)(_columns_of)
+        self._clauses = [_literals(s.conditional.falsified) for s in self._base.statements]
+        """For each premise, the literals that together falsify it, if it has that form."""
+        self._at_risk: dict[_Literal, list[int]] = {}
+        for name, rules in self._base.mentions.items():
+            for literal in (name, 0), (name, 1):
+                risked = (i for i in rules if literal in (self._clauses[i] or [literal]))
+                self._at_risk[literal] = list(risked)
         with reasoner.working():
             solver = reasoner.encoding.solver
             solver.prefer(solver.pinning(frozenset()))
@@ -97,10 +117,38 @@ class _NearbyWorlds:
 
     def can_fail_alone(self, premise: int) -> bool:
         """Whether some world falsifies the premise, and none that counts against it."""
-        for start in self._plain, self._verifying.get(premise):
-            if start is not None and (outcome := self._near(start, premise)) is not None:
-                return outcome
-        return self._anywhere(premise)
+        if (outcome := self._propagated(premise)) is None:
+            outcome = self._near(self._plain, premise)
+        if outcome is None and premise in self._witness_of:
+            outcome = self._near(self._columns(self._witness_of[premise]), premise)
+        return self._anywhere(premise) if outcome is None else outcome
+
+    def _propagated(self, premise: int) -> bool | None:
+        """True if one is found by mending each broken rule in the only way left; else None."""
+        if (falsifying := self._clauses[premise]) is None:
+            return None
+        start, clauses, forced = self._plain, self._clauses, dict(falsifying)
+        changes = [(name, value) for name, value in falsifying if value != (name in start)]
+        doubtful: set[int] = set()
+        for change in changes:
+            for index in self._at_risk[change]:
+                if not self.counts_against(premise, index):
+                    continue
+                free = []
+                for name, value in clauses[index] or ():
+                    if name not in forced and value == (name in start):
+                        free.append((name, 1 - value))
+                    elif forced.get(name) != value:
+                        break
+                else:
+                    if len(free) == 1:
+                        forced.update(free)
+                        changes += free
+                    else:
+                        doubtful.add(index)
+        table, statements = TruthTable(ChainMap(forced, start), 1), self._base.statements
+        is_broken = any(table[statements[index].conditional.falsified] for index in doubtful)
+        return None if is_broken or not table[statements[premise].conditional.falsified] else True
 
     def _near(self, start: _Columns, premise: int) -> bool | None:
         """The same, from a world that falsifies none of them; None if that is no quicker."""

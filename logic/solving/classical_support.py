@@ -15,7 +15,7 @@ from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import Formula, TruthTable, World, atoms_of
 from amplia.logic.solving.dual_ascent import DualAscent
 from amplia.logic.solving.ranked_base import RankedBase
-from amplia.logic.solving.support import Effort, Support, best_sum, minimal, risks_of
+from amplia.logic.solving.support import Effort, Oracle, Support, best_sum, minimal, risks_of
 
 _FEW_PREMISES, _FEW_DEFAULTS = 8, 3
 
@@ -38,7 +38,7 @@ class ClassicalSupports:
         query, base = Conditional(self._case, conclusion), self._base
         oracle = self._ranked.classical(query)
         core = oracle(self._candidates, []).premises
-        if self._are_needed(query, core, self._candidates):
+        if self._are_needed(query, oracle, core, self._candidates):
             return Support.summing(base, core)
         search = partial(best_sum, base, self._candidates, oracle, effort=self._effort)
         if sum(base.statements[index].lower != 1 for index in core) <= _FEW_DEFAULTS:
@@ -51,7 +51,7 @@ class ClassicalSupports:
         if weight > least and not (has_numbers and least >= certainty):
             return search(start=core if has_numbers else None)
         needed = [index for index in core if weight == least and weights[index]]
-        if not self._are_needed(query, core, core, needed):
+        if not self._are_needed(query, oracle, core, core, needed):
             core = needed + minimal([i for i in core if i not in needed], oracle, needed)
         return Support.summing(base, core)
 
@@ -66,11 +66,15 @@ class ClassicalSupports:
         return DualAscent(self._ranked, self._case, self._weights[1])
 
     def _are_needed(
-        self, query: Conditional, core: list[int], among: list[int], known: Collection[int] = ()
+        self,
+        query: Conditional,
+        oracle: Oracle,
+        core: list[int],
+        among: list[int],
+        known: Collection[int] = (),
     ) -> bool:
         """Whether each premise of the core is in every sufficient set among these."""
-        oracle, solver = self._ranked.classical(query), self._ranked.encoding.solver
-        needed = set(known)
+        solver, needed = self._ranked.encoding.solver, set(known)
         for premise in core:
             if premise in needed:
                 continue

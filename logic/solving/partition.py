@@ -62,8 +62,8 @@ class Partition:
         """The premises of at least this rank, where None is infinite."""
         return self.infinite if rank is None else sorted(self.finite_from(rank) + self.infinite)
 
-    def among(self, premises: Sequence[int], atoms: frozenset[str]) -> "Partition":
-        """The same ranks in a base of these premises alone, which have these atoms."""
+    def among(self, premises: Sequence[int], part: Base) -> "Partition":
+        """The same ranks in the part, which is a base of these premises alone."""
         groups: dict[int, dict[Witness, list[int]]] = {}
         for position, index in enumerate(premises):
             if index in self.rank_of:
@@ -71,7 +71,7 @@ class Partition:
                 level.setdefault(self.witness_of[index], []).append(position)
         ranks = sorted(groups)
         return _partition(
-            [[(partial(_within, atoms, w), met) for w, met in groups[r].items()] for r in ranks],
+            [[(partial(_within, part, w), met) for w, met in groups[r].items()] for r in ranks],
             [position for position, index in enumerate(premises) if index not in self.rank_of],
             [self.numbers[rank] for rank in ranks],
         )
@@ -82,8 +82,8 @@ class Partition:
         return {i: world for level in self.unspelt_witnesses for world, met in level for i in met}
 
 
-def _within(atoms: frozenset[str], witness: Witness) -> World:
-    return witness() & atoms
+def _within(part: Base, witness: Witness) -> World:
+    return witness().intersection(part.atoms)
 
 
 def _partition(witnesses: list[Witnesses], infinite: list[int], numbers: list[int]) -> Partition:

@@ -18,6 +18,7 @@ from amplia.logic.solving.maxsat import minimise
 from amplia.logic.solving.sat import Solver
 
 _FIRST_STEPS, _ADDED_STEPS, _PROPAGATIONS_PER_STEP = 12_000, 30, 2_000
+_QUICK_DEMANDS = 4
 
 
 @dataclass(frozen=True)
@@ -128,14 +129,15 @@ def best_sum(
     first = oracle(list(risks), []) if start is None else Attempt(True, start)
     if not first.suffices:
         return Support(minimal(oracle(candidates, []).premises, oracle), None)
-    chosen, is_best = first.premises, True
-    cap = min(certainty, sum(map(risks.__getitem__, chosen)) + 1)
+    chosen, is_best = None, True
+    cap = min(certainty, _weight(first.premises, risks) + 1)
     try:
         for lighter in _lighter_sets(risks, cap, oracle, effort or Effort()):
             chosen = lighter
     except _GivenUp:
         is_best = False
-    return Support.summing(base, minimal(chosen, oracle), is_best)
+    chosen = minimal(first.premises, oracle) if chosen is None else chosen
+    return Support.summing(base, chosen, is_best)
 
 
 def sum_reaching(
@@ -147,33 +149,48 @@ def sum_reaching(
     certainty, risks = risks_of(base, candidates)
     with suppress(_GivenUp):
         for found in _lighter_sets(risks, int((1 - bound) * certainty) + 1, oracle, effort):
-            return Support.summing(base, minimal(found, oracle))
+            return Support.summing(base, found)
     return None
 
 
 def _lighter_sets(
     weights: Mapping[int, int], cap: int, oracle: Oracle, effort: Effort
 ) -> Iterator[list[int]]:
-    """Sufficient sets that weigh less than `cap`, each lighter than the last, to the lightest."""
+    """Minimal sets that weigh less than `cap`, each lighter than the last, down to the lightest.
+
+    Each demand is charged to what is left of its members' weights, and no sufficient set weighs
+    less than all the charges. That most often ends the search before any hitting set is needed.
+    """
     free = [index for index, weight in weights.items() if not weight]
     costly = sorted((index for index, weight in weights.items() if weight), key=weights.__getitem__)
     chosen: list[int] | None = []
     demands: list[list[int]] = []
+    left, charged, is_hard = dict(weights), 0, False
     effort.begin()
-    while chosen is not None:
+    while chosen is not None and charged < cap:
         attempt = oracle(free + chosen, costly)
         if not attempt.suffices:
             # A premise that is needed anyway costs no effort: a long chain leaves no choice.
-            effort.spend(len(attempt.premises) - 1)
-            demands.append(demand := _tightened(attempt.premises, free, costly, oracle))
-            chosen = [*chosen, min(demand, key=weights.__getitem__)]
+            effort.spend(len(demand := attempt.premises) - 1)
+            if is_hard or len(demands) >= _QUICK_DEMANDS:
+                demand = _tightened(demand, free, costly, oracle)
+            demands.append(demand)
+            chosen = [*chosen, cheapest := min(demand, key=left.__getitem__)]
+            charged += (charge := left[cheapest])
+            left |= {index: left[index] - charge for index in demand}
             continue
         used = sorted((i for i in attempt.premises if weights[i]), key=weights.__getitem__)
-        used = minimal(used, oracle, free)
-        if (weight := sum(weights[index] for index in used)) < cap:
-            cap = weight
-            yield sorted(free + used)
-        chosen = _lightest_hitting_set(demands, weights, cap, effort)
+        used = used if _weight(used, weights) == charged else minimal(used, oracle, free)
+        if (weight := _weight(used, weights)) < cap:
+            cap, core = weight, attempt.premises
+            core = core if weight == _weight(core, weights) else oracle(free + used, []).premises
+            yield sorted(used + minimal([i for i in core if not weights[i]], oracle, used))
+        if is_hard := charged < cap:
+            chosen = _lightest_hitting_set(demands, weights, cap, effort)
+
+
+def _weight(premises: Iterable[int], weights: Mapping[int, int]) -> int:
+    return sum(map(weights.__getitem__, premises))
 
 
 def _tightened(demand: list[int], free: list[int], costly: list[int], oracle: Oracle) -> list[int]:
@@ -192,7 +209,7 @@ def _lightest_hitting_set(
 ) -> list[int] | None:
     needed = {demand[0] for demand in demands if len(demand) == 1}
     demands = [demand for demand in demands if needed.isdisjoint(demand)]
-    below -= sum(map(weights.__getitem__, needed))
+    below -= _weight(needed, weights)
     solver = _SpendingSolver(effort)
     members = dict.fromkeys(index for demand in demands for index in demand)
     variables = {index: solver.fresh() for index in members}
