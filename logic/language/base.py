@@ -50,7 +50,7 @@ class Conditional:
         """What holds in the worlds that verify the conditional."""
         return conj(self.antecedent, self.consequent)
 
-    @property
+    @cached
     def falsified(self) -> Formula:
         """What holds in the worlds that falsify it."""
         return conj(self.antecedent, opposite(self.consequent))

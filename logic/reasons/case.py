@@ -5,7 +5,7 @@ the backbone of what that world keeps can follow, and the backbone of what every
 does follow in W and lex. The few literals in between are put to the system.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from amplia.logic.checker.table import SYSTEMS
@@ -32,6 +32,7 @@ from amplia.logic.reasons.supports import Licensed, Supports, Usable
 from amplia.logic.reasons.values import interchangeable, most_telling
 from amplia.logic.solving.sat import Solver
 from amplia.logic.solving.support import Support
+from amplia.logic.systems import WorldOrder
 from amplia.logic.systems.z import SystemZ
 
 
@@ -168,12 +169,13 @@ class _OrderedCase(Case):
         self._kept = set(reasoner.partition.kept(rank))
         self._given_up = [frozenset(near[i] for i in broken) for broken in worlds]
         self._ever_given_up = frozenset().union(*self._given_up)
-        self._modules = CaseModules(reasoner, names, next(iter(worlds.values())))
+        self._normal = next(iter(worlds.values()))
+        self._modules = CaseModules(reasoner, names, self._normal)
 
     def consequences(self) -> Iterator[Consequence]:
         traits = system_class(self._system)
         candidates = self._in_z if traits.within_z else dict.fromkeys(self._in_order)
-        usable = Usable(self._in_z, self._kept, self._undisputed, self._ever_given_up)
+        usable = Usable(self._in_z, self._kept, *self._beyond_doubt())
         supports = Supports(self._modules, self._given, self._system, usable, candidates)
         is_settled = traits.extends_z and (traits.within_z or self._order == self._system)
         following = (f for f in candidates if is_settled or supports.follows(self._standing_for(f)))
@@ -189,6 +191,18 @@ class _OrderedCase(Case):
                 with local.working():
                     tie = Conflicts(local, self._given, self._order).tie(literal, first)
                 yield literal, tie
+
+    def _beyond_doubt(self) -> tuple[Container[Formula], Container[int]]:
+        """What the defaults give that the system is known to keep, and the other defaults."""
+        system, defaults = self._reasoner.system(self._system), self._reasoner.partition.rank_of
+        if system.within_z or not isinstance(system, WorldOrder):
+            return (), defaults
+        undisputed = [index for index in defaults if index not in self._ever_given_up]
+        doubtful = defaults.keys() - system.surely_kept(self._given, self._normal, undisputed)
+        if doubtful == self._ever_given_up:
+            return self._undisputed, doubtful
+        among = [f for f in self._somewhere if f in self._undisputed]
+        return set(self._backbone(self._without(doubtful), among)), doubtful
 
     def _contested(self) -> Iterator[Formula]:
         """What each way out of the ties adds, with no more said of an attribute than is needed."""

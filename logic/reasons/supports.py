@@ -33,7 +33,7 @@ class Usable(NamedTuple):
     in_z: Container[Formula]
     kept_by_z: Container[int]
     undisputed: Container[Formula]
-    """Those that follow without the premises that some most normal world gives up."""
+    """Those that follow without the premises that a most normal world may give up."""
     given_up: Container[int]
 
 
@@ -64,7 +64,9 @@ class Supports:
         """Whether the system concludes it."""
         verdicts = self._verdicts
         for each, link in self._chain(formula, verdicts):
-            if link and (self._statements[link.premise].strict or not verdicts[link.condition]):
+            if each in self._usable.undisputed:
+                verdicts[each] = True
+            elif link and (self._statements[link.premise].strict or not verdicts[link.condition]):
                 verdicts[each] = verdicts[link.condition]
             else:
                 query = Conditional(self._case, each)
@@ -139,7 +141,7 @@ class Supports:
         self._without_guarantee.add(formula)
         if in_z:
             return SystemZ.name, in_z
-        if self._traits.order == system and formula in usable.undisputed:
+        if formula in usable.undisputed:
             return system, Support(classically(in_z=False).premises, None)
         return system, Support(justification(local, query, system), None)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
 from amplia.logic.language.base import Base, Conditional
-from amplia.logic.language.formula import World
+from amplia.logic.language.formula import Formula, World
 from amplia.logic.solving.ranked_base import RankedBase
 from amplia.logic.solving.support import Attempt, Oracle, Support
 
@@ -110,3 +110,10 @@ class WorldOrder(System):
     @abstractmethod
     def exception(self, query: Conditional) -> World | None:
         """A most normal world of the antecedent that falsifies the query; None if it follows."""
+
+    def surely_kept(self, case: Formula, normal: World, defaults: list[int]) -> set[int]:
+        """Some of these that all most normal worlds of the case keep, if that is quick to see.
+
+        In the system named by `order`, all such worlds keep them, and `normal` is one.
+        """
+        return set(defaults) if self.name == self.order else set()

@@ -3,9 +3,11 @@
 import random
 
 import pytest
+from cases import Case, NestedCase
 
 import amplia
-from amplia.logic.language.formula import TruthTable
+from amplia.logic.language.base import Conditional
+from amplia.logic.language.formula import FALSE, TruthTable
 from amplia.logic.solving import nearby_witnesses
 from amplia.logic.solving.sat import Solver
 from amplia.logic.systems.c import CInference, search
@@ -152,3 +154,30 @@ def test_worlds_found_without_a_solver_give_the_same_ranks(seed, monkeypatch):
             table = TruthTable.of_worlds([world])
             assert all(table[statements[i].conditional.verified] for i in met)
             assert not any(table[statements[i].conditional.falsified] for i in partition.kept(rank))
+
+
+def test_c_concludes_about_symptoms_without_a_search(monkeypatch):
+    lot = random.Random(0)
+    signs = [f"d{i} => s{j}" for i in range(30) for j in lot.sample(range(30), 4)]
+    kb = shuffled([*repeated(30, "true => !s{}"), *signs], 0)
+    monkeypatch.setattr(search, "_PenaltySearch", None)
+    in_c, in_w = ([(a.conclusion, a.premises) for a in kb.conclude("d0 & d1", s)] for s in "cw")
+    assert in_c == in_w and len(in_c) > 50
+
+
+@pytest.mark.parametrize("kind", [Case, NestedCase])
+def test_what_c_surely_keeps_follows_by_the_search_too(kind):
+    shown = 0
+    for case in (kind(seed, atoms=5, premises=6) for seed in range(60)):
+        reasoner = case.kb.reasoner
+        given = case.kb.vocabulary.formula(case.formula(1)[0]).formula
+        with reasoner.working():
+            if (normal := reasoner.exception(Conditional(given, FALSE), "w")) is None:
+                continue
+            system, defaults = CInference(reasoner), list(reasoner.partition.rank_of)
+            for index in system.surely_kept(given, normal, defaults):
+                material = reasoner.base.statements[index].conditional.material
+                query = Conditional(given, material)
+                assert system.entails(query), case.text
+                shown += not reasoner.entails(query, "p")
+    assert shown > 5

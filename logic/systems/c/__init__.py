@@ -9,6 +9,7 @@ from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import Formula, World
 from amplia.logic.solving.maxsat import Optimum, minimise
 from amplia.logic.systems import Account, System, WorldOrder
+from amplia.logic.systems.c.exchanges import surely_kept
 from amplia.logic.systems.c.representation import Representation, completed, favouring
 from amplia.logic.systems.c.search import Rejection, search_penalties
 from amplia.logic.systems.p import SystemP
@@ -32,6 +33,9 @@ class CInference(WorldOrder):
 
     def excluder(self) -> System:
         return SystemZ(self.ranked)
+
+    def surely_kept(self, case: Formula, normal: World, defaults: list[int]) -> set[int]:
+        return surely_kept(self.ranked, case, normal, defaults)
 
     def rejecting(self, query: Conditional) -> Representation | None:
         """A c-representation that does not accept the query, if there is one."""
