@@ -73,3 +73,14 @@ def awaited(work: Callable[[threading.Event], T], may_outlive: bool = True) -> T
             return outcome[0]
     finally:
         abandoned.set()
+
+
+def given_up(seconds: float | None, work: Callable[[], object]) -> OutOfTime | None:
+    """Do work that is not worth more than so many seconds. A limit around it still raises."""
+    try:
+        with time_limit(seconds):
+            work()
+    except OutOfTime as error:
+        check_time()
+        return error
+    return None

@@ -1,42 +1,68 @@
 """What the base's own numbers say to a yes. Every answer, conclusion and format goes by this.
 
 The systems read only defaults, so they can contradict the other numbers. A bound is refuted if it
-lies above the upper end of the query's interval, and a conclusion if that end is at most 1/2.
+lies above the upper end of the query's inherited interval, and a conclusion if that end is at most
+1/2.
 
-No linear program is needed where each statement that bears on the query is strict, or a default of
-finite rank with one limit short of certainty. A ranking that accepts the base and the query then
-gives distributions in which all of them approach 1.
+The premises alone refute nothing where each statement that bears on the query is strict, or a
+default of finite rank with one limit short of certainty. A ranking that accepts the base and the
+query then gives distributions in which all of them approach 1. So there a yes is held against its
+interval only if that has been asked for, and otherwise needs no linear program.
 """
 
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
-from typing import Literal, NamedTuple
-from weakref import WeakKeyDictionary
+from typing import TYPE_CHECKING, Literal, NamedTuple
+from weakref import WeakKeyDictionary, WeakSet
 
 from amplia.logic.concurrency import cached
+from amplia.logic.deadline import given_up
 from amplia.logic.language.base import Base, Conditional, Statement
 from amplia.logic.language.formula import Formula, atoms_of
 from amplia.logic.reasoner import Reasoner
 
+if TYPE_CHECKING:
+    from amplia.probability.inherited.case import InheritedInterval
+    from amplia.probability.tight.search.maximum import Maximum
+    from amplia.probability.tight.search.program import Interval, Program
+
+PATIENCE_SECONDS = 10.0
+"""How long inherited intervals may take where nobody has asked for them."""
 _HALF = Fraction(1, 2)
+_too_slow: WeakSet[Reasoner] = WeakSet()
 
 
 class NumberCheck:
-    """The interval that the numbers give a query, or why they give none."""
+    """The interval that the numbers give a query, or why they give none.
 
-    def __init__(self, base: Base, query: Conditional) -> None:
-        from amplia.probability.tight.search.program import Interval, program_of
+    Without the inherited interval, which may be refused or take too long, it is the tight one.
+    """
 
-        self.query, self._program = query, program_of(base)
-        self._found = found = self._program.interval(query)
+    def __init__(
+        self, base: Base, query: Conditional, inherited: "InheritedInterval | None"
+    ) -> None:
+        from amplia.probability.tight.search.maximum import Maximum
+
+        self.query, self._base, self._inherited = query, base, inherited
         self.kind: Literal["interval", "zero", "unsatisfiable"] = "interval"
         """With `zero`, the antecedent has probability 0."""
         self.lower: Fraction | None = None
         self.upper: Fraction | None = None
-        if isinstance(found, Interval):
-            self.lower, self.upper = found.bound("lower"), found.bound("upper")
-        else:
+        if isinstance(found := inherited or self._tight, Maximum):
             self.kind = "zero" if self._program.feasibility.value else "unsatisfiable"
+        else:
+            self.lower, self.upper = found.bound("lower"), found.bound("upper")
+
+    @cached
+    def _program(self) -> "Program":
+        from amplia.probability.tight.search.program import program_of
+
+        return program_of(self._base)
+
+    @cached
+    def _tight(self) -> "Interval | Maximum":
+        return self._program.interval(self.query)
 
     @property
     def refutes_conclusion(self) -> bool:
@@ -44,6 +70,21 @@ class NumberCheck:
 
     def refutes(self, bound: Fraction | None) -> bool:
         return self.upper is not None and bound is not None and bound > self.upper
+
+    def rules_out(self, bound: Fraction) -> bool:
+        """Whether the bound is refuted even if nothing is assumed."""
+        found, asked = self._inherited, self.query.consequent
+        return self.refutes(bound) and not (found and bound <= found.case.tight(asked)[1])
+
+    @property
+    def assumed(self) -> list[str]:
+        """Those of `premises` that give the upper end by being carried over to the case."""
+        return self._base.labels(self._inherited.capping[1]) if self._inherited else []
+
+    @property
+    def is_guaranteed(self) -> bool:
+        """Whether both ends hold in every distribution that meets the premises."""
+        return not (self._inherited and self._inherited.narrowed)
 
     def objects_to(self, bound: Fraction | None) -> bool:
         """Whether a reader of a yes with this bound must be told what the numbers say."""
@@ -55,7 +96,9 @@ class NumberCheck:
         from amplia.probability.checker.constraints import possibility
         from amplia.probability.tight.search.program import Interval, capping_premises
 
-        program, found = self._program, self._found
+        if self._inherited:
+            return self._base.labels(self._inherited.capping[0])
+        program, found = self._program, self._tight
         if isinstance(found, Interval):
             needed = capping_premises(
                 program.base, self.query, found.maxima["upper"], program.premises
@@ -81,14 +124,29 @@ def is_contestable(reasoner: Reasoner, query: Conditional) -> bool:
     return bool(contestable) and not contestable.isdisjoint(atoms_of(query.sides))
 
 
-def check_numbers(reasoner: Reasoner, query: Conditional) -> NumberCheck | None:
+def check_numbers(
+    reasoner: Reasoner, query: Conditional, inherits: bool = True
+) -> NumberCheck | None:
     """Hold a yes against the numbers; None where they cannot speak against it."""
-    return _checked(reasoner, query) if is_contestable(reasoner, query) else None
+    return _checked(reasoner, query, inherits) if is_contestable(reasoner, query) else None
 
 
 @lru_cache(maxsize=8)  # The systems ask one after another.
-def _checked(reasoner: Reasoner, query: Conditional) -> NumberCheck:
-    return NumberCheck(reasoner.stated, query)
+def _checked(reasoner: Reasoner, query: Conditional, inherits: bool = True) -> NumberCheck:
+    from amplia.probability.inherited.case import TooManyChoices, inheritance_of
+
+    found: InheritedInterval | None = None
+
+    def search() -> None:
+        nonlocal found
+        case = inheritance_of(reasoner, query.antecedent)
+        with suppress(TooManyChoices):
+            found = case.interval(query.consequent) if case.is_possible else None
+
+    # A table would otherwise wait again in each row.
+    if inherits and reasoner not in _too_slow and given_up(PATIENCE_SECONDS, search):
+        _too_slow.add(reasoner)
+    return NumberCheck(reasoner.stated, query, found)
 
 
 def arrow_clash(reasoner: Reasoner, case: Formula, excluding: list[str]) -> ArrowClash | None:

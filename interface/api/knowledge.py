@@ -1,6 +1,7 @@
 """A knowledge base, as users hold it."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 from amplia.api.bases import building, converting
@@ -110,6 +111,7 @@ class KnowledgeBase(BaseCore):
         systems: str | Iterable[str] = DEFAULT_SYSTEMS,
         *,
         tight: bool = False,
+        inherited: bool = False,
         maxent: bool = False,
         timeout: float | None = None,
     ) -> Answers:
@@ -122,7 +124,7 @@ class KnowledgeBase(BaseCore):
         >>> [answer.verdict for answer in kb.ask_all(["penguin => wings"], "z,w")]
         ['not-entailed', 'entailed']
         """
-        extras = [name for name, is_wanted in [("tight", tight), ("maxent", maxent)] if is_wanted]
+        extras = [*["tight"] * tight, *["inherited"] * inherited, *["maxent"] * maxent]
         return AnswerBatch(self, queries, system_names(systems), extras).run(timeout)
 
     def conclude(
@@ -132,6 +134,7 @@ class KnowledgeBase(BaseCore):
         *,
         about: str | None = None,
         closed: bool = False,
+        inherited: bool = True,
         maxent: bool = False,
         timeout: float | None = None,
     ) -> "Conclusions":
@@ -139,21 +142,27 @@ class KnowledgeBase(BaseCore):
 
         With `closed`, the Boolean inputs that the case does not state are false.
 
+        In a base with numbers each has its inherited `interval`. These get ten seconds, or else
+        what is left of the `timeout`. Any that is still unknown, as all are without `inherited`, is
+        computed when it is read.
+
         >>> import amplia
         >>> kb = amplia.load("examples/birds.kb")
         >>> [each.conclusion for each in kb.conclude("penguin")]
         ['bird', 'wings', '!fly']
         """
+        from amplia.api.verdicts.case_batch import CaseBatch
         from amplia.api.verdicts.conclusions import conclude
 
-        with time_limit(timeout):
-            return conclude(self, given, system, about, maxent, closed)
+        inferring = partial(conclude, given=given, system=system, about=about, maxent=maxent, closed=closed)
+        return CaseBatch(self, inferring, inherited, timeout is not None).conclusions(timeout)
 
     def conclude_cases(
         self,
         data: "TableSource",
         system: str = CASE_SYSTEM,
         *,
+        inherited: bool = False,
         maxent: bool = False,
         sheet: str | None = None,
         encoding: str | None = None,
@@ -170,7 +179,8 @@ class KnowledgeBase(BaseCore):
         from amplia.files.table import with_options
 
         data = with_options(data, sheet, encoding)
-        return cast("CaseConclusions", TableBatch(self, data, system, None, maxent).finish(timeout))
+        batch = TableBatch(self, data, system, None, maxent, inherited)
+        return cast("CaseConclusions", batch.finish(timeout))
 
     def lint(self, *, timeout: float | None = None) -> "Findings":
         """Rules that are repeated, redundant, inapplicable or in conflict, and likely slips.
@@ -225,12 +235,14 @@ class KnowledgeBase(BaseCore):
         query: str | Query,
         *,
         coherent: bool = False,
+        inherited: bool = False,
         tolerance: "Tolerance" = 0,
         timeout: float | None = None,
     ) -> "Bounds":
         """The exact range of the query's probability over all distributions that meet the base.
 
-        With `coherent`, the range of its coherent extensions. `tolerance` widens point values.
+        With `coherent`, the range of its coherent extensions. With `inherited`, its range once the
+        rules are carried over to its antecedent. `tolerance` widens point values.
 
         >>> import amplia
         >>> kb = amplia.load("examples/birds.kb")
@@ -242,7 +254,7 @@ class KnowledgeBase(BaseCore):
         query = self.query(query)
         self.require_numbers()
         with time_limit(timeout):
-            return bounds_of(self, query, coherent, tolerance)
+            return bounds_of(self, query, coherent, tolerance, inherited)
 
     def bounds_by_row(
         self,

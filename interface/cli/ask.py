@@ -37,6 +37,10 @@ def ask(
     tight: Annotated[
         bool, typer.Option("--tight", help="Set the exact interval beside each bound.")
     ] = False,
+    inherited: Annotated[
+        bool,
+        typer.Option("--inherited", help="Add the interval if the rules hold of this case too."),
+    ] = False,
     maxent: Maxent = False,
     factors: Factors = False,
     estimate: Annotated[
@@ -64,7 +68,7 @@ def ask(
     if estimate or (score, entropy, calibration) != (None, None, None):
         estimator = _estimator(systems, (score or "spir").lower(), entropy, calibration)
     asked = gather_queries(texts, queries, base.path, timeout)
-    extras = [*["tight"] * tight, *["maxent"] * (maxent or factors)]
+    extras = [*["tight"] * tight, *["inherited"] * inherited, *["maxent"] * (maxent or factors)]
     batch = AnswerBatch(base.open, asked, systems, extras, estimator)
     run_batch(batch, "Answering", timeout, formats.give, factors)
 

@@ -26,6 +26,7 @@ def run_batch(
     timeout: float | None,
     give: "Callable[[Found, MaxentFactors | None], None]",
     with_factors: bool = False,
+    before: "Callable[[Activity], None]" = lambda step: None,
 ) -> None:
     """Work under the time limit. Then give out what there is, and exit if the work was stopped."""
     factors, done = None, 0
@@ -34,6 +35,7 @@ def run_batch(
         nonlocal done
         advance(activity.done - done, activity.total)
         done = activity.done
+        before(activity)
 
     @contextmanager
     def limit(seconds: float | None) -> Iterator[None]:

@@ -42,6 +42,10 @@ def bounds(
             help="Give the range of coherent extensions, as --rows does, or the tight interval.",
         ),
     ] = None,
+    inherited: Annotated[
+        bool,
+        typer.Option("--inherited", help="Give the range if the rules hold of this case too."),
+    ] = False,
     tolerance: Annotated[
         str, typer.Option(metavar="P", help="Widen point values both ways, as by 0.005 or 0.5%.")
     ] = "0",
@@ -81,6 +85,7 @@ def bounds(
     \b
     Examples:
       amplia bounds examples/birds.kb 'bird => fly & wings' --symbolic
+      amplia bounds examples/birds.kb 'penguin => wings' --inherited
       amplia bounds examples/ponens.kb 'true => q' --rows examples/ponens.csv \\
         --response conclusion --percent
     """
@@ -93,6 +98,8 @@ def bounds(
     asked = gather_queries(texts, queries, base.path, timeout)
     if len(asked) > 1 and (rows, certificate) != (None, None):
         raise InputError(f"{'--certificate' if rows is None else '--rows'} takes one query")
+    if inherited and (coherent is not None or symbolic or rows is not None):
+        raise InputError("--inherited goes with none of --coherent, --tight, --symbolic and --rows")
     if rows is not None:
         if symbolic or distributions or maxent or factors or certificate is not None:
             raise InputError(
@@ -114,7 +121,7 @@ def bounds(
 
     wanted = {"symbolic": symbolic, "distributions": distributions, "maxent": maxent or factors}
     extras = [name for name, is_wanted in wanted.items() if is_wanted]
-    extras += ["list"] * (queries is not None or len(asked) > 1)
+    extras += ["inherited"] * inherited + ["list"] * (queries is not None or len(asked) > 1)
     keep = None if certificate is None else partial(save_certificate, path=certificate)
 
     def give(found: "Ranges", fitted: MaxentFactors | None) -> None:

@@ -1,15 +1,18 @@
 """`amplia conclude`."""
 
+import sys
+from functools import partial
 from typing import Annotated
 
 import typer
 
+from amplia.api.runner import Activity
 from amplia.cli.batches import run_batch
 from amplia.cli.formats import Formats
 from amplia.cli.loading import BaseSource, grouped_options
 from amplia.cli.options import Factors, Maxent, Timeout
 from amplia.cli.tables import Encoding, SheetName
-from amplia.cli.terminal import alarm
+from amplia.cli.terminal import note
 from amplia.logic.checker.table import CASE_SYSTEM, SYSTEMS, system_name
 from amplia.logic.errors import InputError
 
@@ -34,6 +37,13 @@ def conclude(
     closed: Annotated[
         bool, typer.Option("--closed", help="Take the inputs that a case does not state as false.")
     ] = False,
+    inherited: Annotated[
+        bool | None,
+        typer.Option(
+            "--inherited/--no-inherited",
+            help="Give each conclusion its inherited interval, as --given does by default.",
+        ),
+    ] = None,
     maxent: Maxent = False,
     factors: Factors = False,
     sheet: SheetName = None,
@@ -58,13 +68,22 @@ def conclude(
         from amplia.api.verdicts.case_tables import TableBatch
         from amplia.files.table import TableFile
 
-        batch = TableBatch(base.open, TableFile(cases, sheet, encoding), system, about, maxent)
+        batch = TableBatch(
+            base.open, TableFile(cases, sheet, encoding), system, about, maxent, bool(inherited)
+        )
         run_batch(batch, "Concluding", timeout, formats.give, factors)
         return
-    with alarm(timeout):
-        from amplia.api.verdicts import conclusions
+    from amplia.api.verdicts import conclusions
+    from amplia.api.verdicts.case_batch import SLOW, CaseBatch
 
-        kb = base.open()
-        found = conclusions.conclude(kb, given, system, about, maxent, closed)
-        fitted = kb.maxent_factors() if factors else None
-    formats.give(found, fitted)
+    def preview(activity: Activity) -> None:
+        if activity.kind == SLOW and sys.stderr.isatty() and (found := one.result()) is not None:
+            note(found._view.preview())
+
+    inferring = partial(
+        conclusions.conclude, given=given, system=system, about=about, maxent=maxent, closed=closed
+    )
+    one = CaseBatch(base.open, inferring, inherited is not False, patient=timeout is not None)
+    run_batch(one, "Concluding", timeout, formats.give, factors, preview)
+    if one.has_given_up:
+        note("note: some intervals took too long and are unknown; --timeout allows them longer")

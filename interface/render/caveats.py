@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from amplia.api.verdicts.worth import Worth
 from amplia.grammar.printers import label_text, statement_text
+from amplia.logic.errors import AmpliaError, OutOfTime, Unsatisfiable
 from amplia.logic.language.base import Statement
 from amplia.logic.language.formula import TRUE
 from amplia.logic.language.notation import KB, brief, probability_text, value_text
@@ -48,6 +49,11 @@ WORTHS: dict[Worth, Wording] = {
         "rests on assumptions, and fails in some distributions that meet the premises",
         "the bound holds in some distributions that meet the premises, but not in all.",
     ),
+    "overstated": Wording(
+        "overstated",
+        "rests on assumptions, and lies above the inherited interval",
+        "the bound is false if the rules hold of this case too, where they can.",
+    ),
     "impossible": Wording(
         "bound is false",
         "rests on assumptions that the premises rule out",
@@ -88,6 +94,7 @@ def answer_notes(answer: "Answer", bound: Fraction | None = None) -> list[str]:
     notes.append(ignoring_note(answer.reasoner.base, answer.system))
     if names := answer.depends_on:
         notes.append(f"This yes holds normally, but depends on {inputs_text(names)}.")
+    notes.append(lack_note(answer.missing.get("inherited")))
     if "numbers" in answer.missing:
         notes.append("This yes has not been held against the base's numbers, which may refute it.")
     return list(filter(None, [*notes, *map(reading_note, answer.reread)]))
@@ -141,7 +148,19 @@ def numbers_note(answer: "Answer", bound: Fraction | None, conclusion: str = "")
     exactly = "exactly " if numbers.lower == numbers.upper else ""
     interval = exactly + interval_text(numbers.lower, numbers.upper)
     cap = f"by {rules} no higher" if rules else "cannot be higher"
-    return f"The base's own numbers refute {refuted}: its probability is {interval}, and {cap}."
+    fact = f"its probability is {interval}, and {cap}"
+    if not numbers.is_guaranteed:
+        fact = f"if the rules hold of this case too, {fact}"
+    return f"The base's own numbers refute {refuted}: {fact}."
+
+
+def lack_note(cause: AmpliaError | None) -> str | None:
+    """Why an inherited interval that was wanted is not there, once that is known."""
+    if isinstance(cause, OutOfTime):
+        return "Where an inherited interval is unknown, there was not the time to find it."
+    if isinstance(cause, Unsatisfiable):
+        return f"There is no interval: no distribution meets premises {_labels(cause.conflict)}."
+    return None if cause is None else f"An inherited interval is refused: {cause.message}."
 
 
 def clash_text(clash: ArrowClash) -> str:

@@ -1,24 +1,43 @@
 """Jobs about a case, and about one answer."""
 
+import time
 from collections.abc import Iterator
+from functools import partial
 
 from amplia import Answer, InputError
+from amplia.api.verdicts.case_batch import SLOW, CaseBatch
+from amplia.api.verdicts.conclusions import conclude
 from amplia.render.report.case import case_html
 from amplia.render.report.elements import paragraph
-from amplia.render.report.matrix import badge
+from amplia.render.report.matrix import activity_text, badge
 from amplia.render.report.reason import reason_html
 from amplia.render.tables import escape
 from amplia.web.case_form import fields_of, given_of, why_not_query
 from amplia.web.reading import base_of, queries_of
 from amplia.web.request import Request, Update
 
+_REFRESH_SECONDS = 2.0
+
 
 def case(request: Request) -> Iterator[Update]:
     """What can be set, what follows from what is set, and what a tie leaves open."""
     kb = base_of(request)
     yield {"fields": fields_of(kb), "activity": "Drawing conclusions"}
-    found = kb.conclude(given_of(request, kb), request.system)
-    yield {"html": case_html(found), "open": [each.literal for each in found.open]}
+    given, shown = given_of(request, kb), None
+    inferring = partial(conclude, given=given, system=request.system)
+    batch = CaseBatch(kb, inferring, inherited=True, patient=True)
+    for step in batch.steps():
+        if step.kind == SLOW or (shown and time.monotonic() > shown + _REFRESH_SECONDS):
+            progress = {"activity": activity_text(step._replace(kind="inherited"))}
+            yield _case_update(batch) | progress | {"done": step.done, "total": step.total}
+            shown = time.monotonic()
+    yield _case_update(batch)
+
+
+def _case_update(batch: CaseBatch) -> Update:
+    found = batch.result()
+    assert found is not None
+    return {"html": case_html(found), "open": [each.literal for each in found.open]}
 
 
 def answer_of(request: Request) -> Answer:
@@ -32,7 +51,7 @@ def _opened(request: Request) -> Answer:
     if request.why_not:
         return kb.ask(why_not_query(request, kb), request.system)
     if request.conclusion:
-        for each in kb.conclude(given_of(request, kb), request.system).standing:
+        for each in kb.conclude(given_of(request, kb), request.system, inherited=False).standing:
             if escape(each.conclusion) == escape(request.conclusion):
                 return each.licensed  # So that its badge, its reason and its certificate agree.
         raise InputError(f"{request.conclusion} no longer follows")
@@ -45,7 +64,8 @@ def _opened(request: Request) -> Answer:
 def _as_in_cell(request: Request, answer: Answer) -> Answer:
     """The interval may be slow, so it is found again only if the cell goes by it."""
     if request.query and (answer.worth or "") != request.worth:
-        return answer.beside(tight=base_of(request).bounds(answer.query))
+        answer = answer.beside(tight=base_of(request).bounds(answer.query))
+        return answer if (answer.worth or "") == request.worth else answer.with_interval()
     return answer
 
 
@@ -53,7 +73,7 @@ def explain(request: Request) -> Iterator[Update]:
     """An answer's reason with the lines of its rules, and then its proof."""
     yield {"activity": "Finding the reason"}
     answer = _opened(request)
-    reason = answer.why()
+    reason = answer.why(inherited=False)
     notes = "".join(paragraph(note, "caution") for note in answer.notes if request.why_not)
     roles = {
         "used": reason.used,
@@ -75,6 +95,9 @@ def explain(request: Request) -> Iterator[Update]:
         "entailed": answer.entailed,
         "lit": _lines(request, roles),
     }
+    # An answer in the table has its interval in the chart.
+    if not request.query and (answer := answer.with_quick_interval()).inherited:
+        yield {"with_interval": notes + reason_html(answer, reason.told_of(answer))}
 
 
 def _lines(request: Request, roles: dict[str, list[str]]) -> list[tuple[int, str]]:

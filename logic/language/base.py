@@ -242,6 +242,11 @@ class Base:
         return replace(self, statements=defaults, declared=self.atoms)
 
     @cached
+    def has_numbers(self) -> bool:
+        """Whether any statement but a strict one has a number."""
+        return any(s.lower is not None and not s.strict for s in self.statements)
+
+    @cached
     def is_steered(self) -> bool:
         """Whether preferences or strengths bear on its ranks."""
         return bool(self.preferences) or any(statement.strength for statement in self.statements)

@@ -209,12 +209,12 @@ def decimal_text(number: Fraction) -> str | None:
     return f"{digits[:-places]}.{digits[-places:]}".rstrip("0").rstrip(".")
 
 
-def probability_text(number: Fraction) -> str:
+def probability_text(number: Fraction, with_fraction: bool = True) -> str:
     """`17/20 (0.85)`. A rounded decimal is marked with `~`, and never reads as 0 or 1."""
-    exact = fraction_text(number)
     if number.denominator == 1:
-        return exact
+        return fraction_text(number)
     places = 4
     while (rounded := round(number, places)) in (0, 1):
         places *= 2
-    return f"{exact} ({'' if rounded == number else '~'}{decimal_text(rounded)})"
+    decimal = f"{'' if rounded == number else '~'}{decimal_text(rounded)}"
+    return f"{fraction_text(number)} ({decimal})" if with_fraction else decimal

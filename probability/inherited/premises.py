@@ -134,6 +134,10 @@ class Reduction:
             self._solver = solver
         return is_allowed
 
+    def plainly_settles(self, formula: Formula) -> bool:
+        """Whether the case and what is certain make it true or false, by unit propagation."""
+        return self._settled[formula] in (TRUE, FALSE)
+
     def tight(self) -> Setting:
         """The premises without any assumption."""
         inside, outside = ([p for p in each if p.role == "stated"] for each in self._left)

@@ -14,9 +14,8 @@ from amplia.probability.inherited.locality import Extract, Locality, without
 from amplia.probability.inherited.premises import Premise
 from amplia.probability.inherited.signature import Signature
 from amplia.probability.tight.search.maximum import Maximum
-from amplia.probability.tight.search.program import Interval, Program
+from amplia.probability.tight.search.program import Interval
 
-_KEPT_PROGRAMS = 16
 _LONG_FRACTION = 2**200
 _SAMPLES = Fraction(0), Fraction(1, 2), Fraction(1)
 
@@ -81,7 +80,6 @@ class Programs:
         self.premises = without(premises, frozenset(choices.dropped))
         self.given, self.signature, self.choices = given, signature, choices
         self._known: dict[tuple[Formula, Rules], Ceilings] = {}
-        self._programs: dict[object, Program] = {}
 
     @cached
     def locality(self) -> Locality:
@@ -113,7 +111,9 @@ class Programs:
         """1 and the worlds of a distribution in which the formula is possible, or else 0."""
         premises, link = without(extract.premises, left_out), self._link(extract, left_out)
         statements = _statements(extract, premises, ends_of(link) if link else ())
-        found = self._program(statements, extract).maximum(Conditional(formula, TRUE))
+        found = self.signature.program(statements, extract.atoms).maximum(
+            Conditional(formula, TRUE)
+        )
         return Ceiling.of(_Solution.of(found), premises, link), list(found.masses)
 
     def _link(self, extract: Extract, left_out: Rules) -> Ceilings:
@@ -149,22 +149,11 @@ class Programs:
         statements = _statements(extract, premises, limits)
 
         def solve() -> list[_Solution]:
-            found = self._program(statements, extract).interval(query)
+            found = self.signature.program(statements, extract.atoms).interval(query)
             assert isinstance(found, Interval)
             return [_Solution.of(found.maxima[end]) for end in ENDS]
 
         return self.signature.remembered(solve, query.sides, statements)
-
-    def _program(self, statements: list[Statement], extract: Extract) -> Program:
-        """Conclusions often have one extract, and then share what its program has found."""
-        atoms = sorted(extract.atoms)
-        if extract.link:
-            return self.signature.program(statements, atoms)
-        key = (*map(id, statements), *map(id, self.signature.declarations(atoms)))
-        if (program := self._programs.get(key)) is None:
-            earlier = self._programs if len(self._programs) < _KEPT_PROGRAMS else {}
-            self._programs = earlier | {key: (program := self.signature.program(statements, atoms))}
-        return program
 
 
 def _statements(

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from amplia.logic.language.base import Base, Conditional, Statement
 from amplia.logic.language.formula import Formula, atoms_of, subformulas
 from amplia.logic.solving.encoding import Encoding
-from amplia.probability.tight.search.program import Program
+from amplia.probability.tight.search.program import Program, program_of
 from amplia.probability.variables import Variables
 
 T = TypeVar("T")
@@ -39,7 +39,9 @@ class Signature(Variables):
 
     def program(self, statements: Sequence[Statement], names: Iterable[str]) -> Program:
         """The statements' program, for goals over these atoms, which include the statements'."""
-        base = Base((*statements, *self.declarations(names)))
+        base = Base((*statements, *self.declarations(sorted(names))))
+        if len(statements) > _FEW_STATEMENTS:  # Queries then share what it has found.
+            return program_of(base)
         return Program(base, range(len(base.statements)))
 
     def remembered(

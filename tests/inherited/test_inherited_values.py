@@ -12,6 +12,7 @@ from amplia.logic import limits
 from amplia.probability.inherited.case import TooManyChoices, inheritance_of
 from amplia.probability.inherited.certificate import inherited_certificate
 from amplia.probability.inherited.choices import Choices
+from amplia.probability.inherited.order import Order
 
 DATA = ROOT.parent / "shared" / "data"
 BIRDS = (EXAMPLES / "birds.kb").read_text()
@@ -190,16 +191,42 @@ def tied(kind, count):
 def test_only_the_ties_that_bear_on_a_query_count(kind, case):
     found = inherited(tied(kind, 10), f"{case} => p3")
     assert (found.lower, found.upper) == ends(tied(kind, 1), f"{case} => p0")
-    assert (found.tied, len(found.outcomes)) == ([6, 7], 2)
+    assert (found.tied, len(found.ends_by_choice)) == ([6, 7], 2)
 
 
 def test_too_many_choices_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "INHERITED_CHOICES", 8)
     kb = tied("limits", 40)
-    assert len(inherited(kb, "q & r => p0 & p1 & p2").outcomes) == 8
+    assert len(inherited(kb, "q & r => p0 & p1 & p2").ends_by_choice) == 8
     for count in (4, 40):
         with pytest.raises(TooManyChoices, match=f"ties among {2 * count} rules .1, 2, 3.*than 8"):
             inherited(kb, f"q & r => {' & '.join(f'p{i}' for i in range(count))}")
+
+
+NIXON = "dove: q => p >= 0.9{}\nhawk: r => !p >= 0.8\n{}"
+
+
+@pytest.mark.parametrize(
+    ("strength", "more", "lower", "upper"),
+    [
+        ("", "", "0", "1"),
+        ("", "prefer dove > hawk", "0.9", "1"),
+        ("", "prefer hawk > dove", "0", "0.2"),
+        (" strength 2", "", "0.9", "1"),
+        (" strength 5", "both: q & r & x => !p >= 0.7", "0", "0.2"),
+        ("", "via: s => t\nq -> s\nprefer via > hawk", "0.9", "1"),
+    ],
+)
+def test_preferences_and_strengths_add_to_the_order(strength, more, lower, upper):
+    kb = amplia.parse(NIXON.format(strength, more))
+    assert ends(kb, "q & r & x & y => p") == (Fraction(lower), Fraction(upper))
+
+
+def test_a_preference_against_specificity_leaves_a_strict_partial_order():
+    text = "a: x => p [0.9]\nb: y => p [0.8]\nc: z => p [0.7]\nd: w => v\nz -> y\ny -> x\nx -> w"
+    kb = amplia.parse(f"{text}\nprefer a > c")
+    order = {pair for pair in product(range(4), repeat=2) if Order(kb.reasoner).precedes(*pair)}
+    assert order == {(0, 2), (0, 3), (1, 3), (2, 3)}
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -85,5 +85,6 @@ def test_each_public_function_and_method_has_an_example():
     public = (getattr(amplia, name) for name in amplia.__all__)
     methods = (vars(each).items() for each in (amplia.KnowledgeBase, amplia.Answer))
     named = {name: member for members in methods for name, member in members if name[0] != "_"}
-    functions = [*public, *(f for name, f in named.items() if name not in ("beside", "settled"))]
+    internal = "beside", "settled", "checked", "with_quick_interval"
+    functions = [*public, *(f for name, f in named.items() if name not in internal)]
     assert [f.__name__ for f in functions if isfunction(f) and ">>>" not in f.__doc__] == []

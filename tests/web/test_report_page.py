@@ -100,7 +100,7 @@ def test_the_chart_draws_each_number_at_its_place(reports, show):
         })"""
     )
     kb, query = amplia.load(EXAMPLES / "birds.kb"), "penguin & bird => !fly"
-    expected = [kb.bounds(query).lower, 1, kb.maxent(query), 0.98, 0.99]
+    expected = [kb.bounds(query).lower, 1, 0.99, 1, kb.maxent(query), 0.98, 0.99]
     assert places == pytest.approx(list(map(float, expected)), abs=0.004)
     for label in ("tight interval", "maximum entropy", "Bound of P", "Bound of Z", "not a bound"):
         assert label in chart.inner_text()

@@ -199,6 +199,17 @@ def test_a_tie_and_a_missing_conclusion_open_their_reasons(bench):
     assert "republican => quakr does not follow" in str(claim)
 
 
+def test_a_case_has_its_probabilities_and_a_reason_says_what_they_assume(bench):
+    bench.base.fill(f"{BIRDS}\nP(ill | penguin) = 0.5")
+    bench.view("Case")
+    bench.field("penguin").select_option("true")
+    rows = bench.page.locator("#case tr")
+    expect(rows.filter(has_text="0.9405")).to_contain_text("assumed")
+    expect(rows.filter(has_text="1/2 (0.5)")).to_contain_text("ill")
+    bench.button("wings").click()
+    expect(bench.detail.locator(".reason")).to_contain_text("if wings holds of this case too")
+
+
 def test_the_results_of_a_case_stay_in_sight_of_its_fields_which_can_be_searched(bench):
     rules = (f"sign_{number} => ill" for number in range(60))
     bench.base.fill("\n".join(["date seen", "colour in {rosé, grey}", *rules]))

@@ -1,7 +1,7 @@
 """The tight interval of a query, with its evidence."""
 
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from amplia.api.probabilities.conflicts import require_satisfiable
 from amplia.api.probabilities.maxent import IMPOSSIBLE, ForcedZero
@@ -25,6 +25,7 @@ from amplia.probability.tight.search.program import (
 
 if TYPE_CHECKING:
     from amplia.api.probabilities.symbolic import SymbolicBounds
+    from amplia.probability.inherited.case import InheritedInterval
 
 Tolerance = Fraction | float | str
 
@@ -37,23 +38,31 @@ class Bounds(TableResult):
 
     _view_name = "bounds:BoundsView"
 
-    coherent = False
-    """Whether this is the range of coherent values, and not the tight interval."""
+    kind: ClassVar[str] = "tight"
+    """Which range this is: `tight`, `coherent` or `inherited`."""
 
     def __init__(self, base: Base, query: Query, tolerance: Tolerance = 0) -> None:
         self.margin = read_tolerance(tolerance)
         """How far each point value was widened."""
         self.base = widened(base.covering(*query.conditional.sides), self.margin)
         self.query = query
-        self.ignored = [s.label for s in base.statements if s.lower is None]
-        """The labels of the defaults without a number, which constrain nothing."""
         self._found, forced = self._search()
-        self.lower = self._found.bound("lower") if isinstance(self._found, Interval) else None
+        self.lower = None if isinstance(self._found, Maximum) else self._found.bound("lower")
         """The least probability; None if the antecedent is impossible."""
-        self.upper = self._found.bound("upper") if isinstance(self._found, Interval) else None
+        self.upper = None if isinstance(self._found, Maximum) else self._found.bound("upper")
         """The greatest probability; None if the antecedent is impossible."""
         rules = self.base.statements
         self.zeros = [ForcedZero(zero, [rules[i] for i in premises]) for zero, premises in forced]
+
+    @property
+    def coherent(self) -> bool:
+        """Whether this is the range of coherent values."""
+        return self.kind == "coherent"
+
+    @property
+    def ignored(self) -> list[str]:
+        """The labels of the defaults without a number, which constrain nothing."""
+        return [statement.label for statement in self.base.statements if statement.lower is None]
 
     @property
     def forced(self) -> dict[str, list[str]]:
@@ -70,7 +79,7 @@ class Bounds(TableResult):
         """The premises that layers without the antecedent meet, before each end's distribution."""
         return []
 
-    def _search(self) -> tuple[Interval | Maximum, list[Forced]]:
+    def _search(self) -> "tuple[Interval | InheritedInterval | Maximum, list[Forced]]":
         program, query = program_of(self.base), self.query.conditional
         found = program.interval(query)
         if isinstance(found, Interval):
@@ -92,6 +101,7 @@ class Bounds(TableResult):
         with time_limit(timeout):
             if isinstance(self._found, Interval):
                 return certificate.interval_certificate(base, query, self._found)
+            assert isinstance(self._found, Maximum)
             feasible = program_of(base).feasibility
             return certificate.impossibility_certificate(base, query, self._found, feasible)
 
@@ -106,7 +116,7 @@ class Bounds(TableResult):
         """
         from amplia.api.probabilities.symbolic import SymbolicBounds
 
-        self._interval("formula")
+        self._attaining("lower", "formula")
         with time_limit(timeout):
             return SymbolicBounds(self.base, self.query.conditional, self.coherent)
 
@@ -133,16 +143,16 @@ class Bounds(TableResult):
         """
         if end not in ENDS:
             raise InputError(f"there is no end '{end}'; choose lower or upper")
-        return distribution_of(self._interval("distribution").maxima[end])
+        return distribution_of(self._attaining(end, "distribution"))
 
     def distribution_json(self, end: End) -> list[dict[str, Any]]:
         """The same as `--json` gives it."""
-        return distribution_json(self._interval("distribution").maxima[end])
+        return distribution_json(self._attaining(end, "distribution"))
 
-    def _interval(self, wanted: str) -> Interval:
+    def _attaining(self, end: End, wanted: str) -> Maximum:
         if not isinstance(self._found, Interval):
             raise InputError(f"there is no {wanted} for {self.query}: {IMPOSSIBLE}")
-        return self._found
+        return self._found.maxima[end]
 
 
 def read_tolerance(tolerance: Tolerance) -> Fraction:

@@ -8,6 +8,7 @@ from amplia.api.probabilities.bounds import Bounds, Tolerance
 from amplia.api.probabilities.conflicts import require_satisfiable, unsatisfiable
 from amplia.grammar.queries import Query
 from amplia.logic.deadline import time_limit
+from amplia.logic.errors import InputError
 from amplia.logic.language.base import Base
 from amplia.probability.checker.constraints import assessed, numbered
 from amplia.probability.tight.coherence.layers import incoherent_set, zero_layers
@@ -22,7 +23,7 @@ class CoherentBounds(Bounds):
     If the premises are incoherent, `Unsatisfiable` is raised.
     """
 
-    coherent = True
+    kind = "coherent"
 
     def _search(self) -> tuple[Interval | Maximum, list[Forced]]:
         base, query = self.base, self.query.conditional
@@ -53,10 +54,20 @@ class CoherentBounds(Bounds):
 
 
 def bounds_of(
-    kb: BaseCore, query: Query, coherent: bool = False, tolerance: Tolerance = Fraction(0)
+    kb: BaseCore,
+    query: Query,
+    coherent: bool = False,
+    tolerance: Tolerance = Fraction(0),
+    inherited: bool = False,
 ) -> Bounds:
-    """The coherent or the tight interval."""
+    """The coherent, the inherited or the tight interval."""
     kb.require_numbers()
+    if inherited:
+        from amplia.api.probabilities.inherited import InheritedBounds
+
+        if coherent:
+            raise InputError("an interval is either coherent or inherited; choose one")
+        return InheritedBounds(kb.reasoner_for(*query.conditional.sides), query, tolerance)
     return (CoherentBounds if coherent else Bounds)(kb.base, query, tolerance)
 
 

@@ -28,7 +28,7 @@ class QueryRange(NamedTuple):
 
 
 class Ranges(TableResult, list[QueryRange]):
-    """The extras are those that were asked for: `symbolic`, `distributions`, `maxent`, `list`.
+    """The extras are those asked for: `inherited`, `symbolic`, `distributions`, `maxent`, `list`.
 
     Without `list`, JSON gives the one query's object and not an array.
     """
@@ -89,7 +89,9 @@ class RangeBatch(Batch[Ranges]):
 
     def _bounded(self, query: Query) -> QueryRange:
         try:
-            found = bounds_of(self.kb, query, self._coherent, self._tolerance)
+            is_inherited = "inherited" in self._extras
+            found = bounds_of(self.kb, query, self._coherent, self._tolerance, is_inherited)
+            _ = getattr(found, "set_aside_by", None)  # It is shown, so the time limit binds it.
         except Unsatisfiable as error:
             if self._keep:
                 self._keep(error.certificate())

@@ -13,7 +13,7 @@ from amplia.api.verdicts.worth import Caveats, Worth
 from amplia.grammar.queries import Query
 from amplia.logic.checker.table import SYSTEMS
 from amplia.logic.concurrency import cached
-from amplia.logic.deadline import time_limit
+from amplia.logic.deadline import given_up, time_limit
 from amplia.logic.errors import AmpliaError, InputError, OutOfTime, Unsatisfiable
 from amplia.logic.language.base import Conditional, Statement
 from amplia.logic.language.formula import atoms_of
@@ -24,6 +24,7 @@ from amplia.probability.refutation import ArrowClash, NumberCheck, arrow_clash, 
 
 if TYPE_CHECKING:
     from amplia.api.probabilities.bounds import Bounds
+    from amplia.api.probabilities.inherited import InheritedBounds
     from amplia.api.proofs.proof import Proof
     from amplia.api.verdicts.estimates import FeasibleEstimate
     from amplia.api.verdicts.reasons import Reason
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from amplia.probability.calibration import Calibration
 
 _MOST_REREAD = 5
+_BRIEF_SECONDS = 3.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,12 +47,14 @@ class Answer(Result):
     _entailed: bool | None = None
     tight: "Bounds | None" = None
     """The query's tight interval, if `ask_all` was asked for it."""
+    inherited: "InheritedBounds | None" = None
+    """Its inherited interval, likewise. Once it is there, it decides what the numbers refute."""
     maxent: MaxentEstimate | None = None
     """The query's estimate by maximum entropy, likewise."""
     estimated: "FeasibleEstimate | None" = None
     """The calibrated estimate, if `ask --estimate` has found one."""
     missing: Mapping[str, AmpliaError | None] = field(default_factory=dict)
-    """Which of those three and `numbers` a batch has not found, and why; None for not yet."""
+    """Which of those four and `numbers` a batch has not found, and why; None for not yet."""
 
     @classmethod
     def decide(cls, reasoner: Reasoner, query: Query, system: str) -> "Answer":
@@ -60,17 +64,59 @@ class Answer(Result):
     def settled(self) -> Self:
         """The answer itself, once all that it takes to show it has been computed."""
         _ = self.support, self.ruled_out_by, self.clashing, self.conflict, self.reread
-        if self.numbers and self.numbers.objects_to(self.bound):
-            _ = self.numbers.premises
         _ = self.arrow_clash, self.depends_on
+        return self.checked()
+
+    def checked(self) -> Self:
+        """The answer itself, once it is known what the numbers have against it, and why."""
+        if self.numbers and self.numbers.objects_to(self._licensed_bound):
+            _ = self.numbers.premises, self.worth
         return self
 
+    @property
+    def _licensed_bound(self) -> Fraction | None:
+        return self.bound
+
     def beside(self, **found: Any) -> Self:
-        """The same answer with other values of the last four fields."""
+        """The same answer with other values of the last five fields."""
         other = copy(self)
         vars(other).update(found)
         vars(other).pop("_proof", None)
         return other
+
+    def with_interval(self, found: "InheritedBounds | AmpliaError | None" = None) -> Self:
+        """The same answer beside its inherited interval, or beside the reason why it has none.
+
+        >>> import amplia
+        >>> kb = amplia.parse("x => a >= 0.7\\na => d >= 0.7\\ntrue => !d >= 0.51")
+        >>> kb.ask("x => d", "w").with_interval().refuted
+        True
+        """
+        if self.inherited is not None or (found is None and (found := self._interval) is None):
+            return self
+        missing = {kind: why for kind, why in self.missing.items() if kind != "inherited"}
+        if isinstance(found, AmpliaError):
+            return self.beside(missing={**missing, "inherited": found})
+        missing.pop("numbers", None)
+        return self.beside(inherited=found, missing=missing)
+
+    @property
+    def interval(self) -> "InheritedBounds | None":
+        """The query's inherited interval; None in a base without numbers, or if it is refused.
+
+        >>> import amplia
+        >>> float(amplia.load("examples/birds.kb").ask("penguin => wings", "w").interval.lower)
+        0.9405
+        """
+        return self.with_interval().inherited
+
+    @cached
+    def _interval(self) -> "InheritedBounds | InputError | None":
+        if not self.reasoner.stated.has_numbers:
+            return None
+        from amplia.api.probabilities.inherited import inherited_or_cause
+
+        return inherited_or_cause(self.reasoner, self.query)
 
     @property
     def entailed(self) -> bool:
@@ -113,13 +159,13 @@ class Answer(Result):
     def numbers(self) -> NumberCheck | None:
         """What the base's numbers say to a yes, where they might speak against it."""
         is_due = self._entailed and not self.is_excluded and "numbers" not in self.missing
-        return self._numbers if is_due else None
+        check = None if not is_due else self.inherited.check if self.inherited else self._numbers
+        # A strict query says that its exceptions have probability 0.
+        return None if check and check.kind == "zero" and self.query.strict else check
 
     @cached
     def _numbers(self) -> NumberCheck | None:
-        check = check_numbers(self.reasoner, self.query.conditional)
-        # A strict query says that its exceptions have probability 0.
-        return None if check and check.kind == "zero" and self.query.strict else check
+        return check_numbers(self.reasoner, self.query.conditional, "inherited" not in self.missing)
 
     @property
     def refuted(self) -> bool:
@@ -137,7 +183,7 @@ class Answer(Result):
         if self.bound is None:
             return None
         if self.numbers and self.numbers.refutes(self.bound):
-            return "impossible"
+            return "impossible" if self.numbers.rules_out(self.bound) else "overstated"
         worth = self.tight_status or SYSTEMS[self.licensor].promise
         is_empty = self.vacuous or (self.numbers and self.numbers.kind != "interval")
         return "vacuous" if worth == "guaranteed" and is_empty else worth
@@ -280,8 +326,10 @@ class Answer(Result):
         with time_limit(timeout):
             return self.proof().certificate()
 
-    def why(self, *, timeout: float | None = None) -> "Reason":
+    def why(self, *, inherited: bool = True, timeout: float | None = None) -> "Reason":
         """The reason for the verdict, as text that also lists the rules that it names.
+
+        It ends with the `inherited` interval, if the numbers give one within a few seconds.
 
         >>> import amplia
         >>> kb = amplia.KnowledgeBase(["flight: bird => fly", "chick: bird & young => !fly"])
@@ -299,7 +347,14 @@ class Answer(Result):
             else:
                 why = explain_yes(*asked, self.premises) if self.entailed else explain_no(*asked)
             why = replace(why, rank_conflicts=self.rank_conflicts)
-            return Reason(self._view.reason(why), why)
+            answer = self.with_quick_interval() if inherited else self
+            return Reason(answer._view.reason(why, inherited), why)
+
+    def with_quick_interval(self) -> Self:
+        """`with_interval`, unless that would hold up a reason or have nothing to say beside it."""
+        if self.missing.get("inherited") or self.query.strict or self.is_excluded:
+            return self
+        return self.with_interval(given_up(_BRIEF_SECONDS, lambda: self.with_interval().checked()))
 
     def justifications(
         self, limit: int | None = None, *, timeout: float | None = None

@@ -39,7 +39,7 @@ class Answers(TableResult, list[Answer]):
 
 
 class AnswerBatch(Batch[Answers]):
-    """Asks each query in each system. The extras are any of `tight` and `maxent`."""
+    """Asks each query in each system. Extras are any of `tight`, `inherited`, `maxent`."""
 
     def __init__(
         self,
@@ -65,7 +65,7 @@ class AnswerBatch(Batch[Answers]):
 
     @property
     def _per_query(self) -> list[str]:
-        return [kind for kind in ("tight", "maxent") if kind in self._extras]
+        return [kind for kind in ("tight", "inherited", "maxent") if kind in self._extras]
 
     def row(self, index: int) -> list[Answer]:
         """What is known of one query, system by system."""
@@ -98,12 +98,23 @@ class AnswerBatch(Batch[Answers]):
         old, reasoner = self._rows[index][column], self.kb.reasoner_asked(self.queries[index])
         answer = Answer.decide(reasoner, old.query, old.system)
         is_due = answer.entailed and is_contestable(reasoner, old.query.conditional)
+        is_due &= old.inherited is None
         missing = {**old.missing, **dict.fromkeys(["numbers"] * is_due)}
-        new = answer.beside(tight=old.tight, maxent=old.maxent, missing=missing)
+        new = answer.beside(
+            tight=old.tight, inherited=old.inherited, maxent=old.maxent, missing=missing
+        )
         self._rows[index][column] = new.settled()
 
     def _add(self, kind: str, index: int) -> None:
         query, found = self.queries[index], dict[str, object]()
+        if kind == "inherited":
+            from amplia.api.probabilities.inherited import inherited_or_cause
+
+            interval = inherited_or_cause(self.kb.reasoner_asked(query), query)
+            self._rows[index] = [
+                each.with_interval(interval).settled() for each in self._rows[index]
+            ]
+            return
         if kind == "tight":
             from amplia.api.probabilities.bounds import Bounds
 

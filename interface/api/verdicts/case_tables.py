@@ -9,6 +9,7 @@ from amplia.api.data.classification import Predictions, classify
 from amplia.api.probabilities.maxent import MaxentEstimate, maxent_estimate
 from amplia.api.result import TableResult
 from amplia.api.runner import Activity, BaseOpener, Batch
+from amplia.api.verdicts.case_batch import with_intervals
 from amplia.api.verdicts.conclusions import Conclusions, conclusions_of
 from amplia.files.table import TableSource
 from amplia.grammar.queries import Query
@@ -52,11 +53,17 @@ class TableBatch(Batch[CaseConclusions | Decisions | None]):
     """Concludes row by row. About an attribute with values or an atom, it gives `Decisions`."""
 
     def __init__(
-        self, base: BaseOpener, data: TableSource, system: str, about: str | None, maxent: bool
+        self,
+        base: BaseOpener,
+        data: TableSource,
+        system: str,
+        about: str | None,
+        maxent: bool,
+        inherited: bool = False,
     ) -> None:
         super().__init__(base)
         self._data, self._system, self._about = data, system_name(system), about
-        self._maxent = maxent
+        self._maxent, self._inherited = maxent, inherited
         self._read: Cases | Predictions | None = None
         self._concluded: list[Conclusions] = []
         self._decided: list[Decision] = []
@@ -74,7 +81,8 @@ class TableBatch(Batch[CaseConclusions | Decisions | None]):
         @cache
         def conclude(given: Formula) -> Conclusions:
             case = Query.of(Conditional(given, TRUE))
-            return conclusions_of(kb, case, self._system, about, self._maxent and not is_decided)
+            found = conclusions_of(kb, case, self._system, about, self._maxent and not is_decided)
+            return with_intervals(found) if self._inherited else found
 
         if about is None or not is_decided:
             self._read = cases = Cases(kb.base, self._data, [] if about is None else [about])
@@ -88,6 +96,8 @@ class TableBatch(Batch[CaseConclusions | Decisions | None]):
             yield Activity(row, len(predictions))
             answer = predictions.answer(row) if self._maxent else None
             found = conclude(predictions.case_of(row))
+            if self._inherited and not found.standing:  # Its interval may have refuted it.
+                value = None
             self._decided.append(
                 Decision(row + 1, value, found, None if answer is None else estimate(answer.query))
             )

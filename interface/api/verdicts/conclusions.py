@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from amplia.api.core import BaseCore
 from amplia.api.data.cases import subject_named
@@ -16,7 +16,7 @@ from amplia.api.verdicts.review import CaseReview
 from amplia.grammar.queries import Query
 from amplia.logic.checker.table import system_name
 from amplia.logic.concurrency import cached
-from amplia.logic.errors import AmpliaWarning
+from amplia.logic.errors import AmpliaError, AmpliaWarning
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import TRUE, Formula, conj
 from amplia.logic.reasoner import Reasoner, system_class
@@ -27,9 +27,10 @@ from amplia.logic.reasons.conflicts import Tie
 from amplia.logic.reasons.rank_alone import RankConflict
 from amplia.logic.solving.support import Support
 from amplia.logic.systems.z import SystemZ
-from amplia.probability.refutation import arrow_clash
+from amplia.probability.refutation import arrow_clash, is_contestable
 
 if TYPE_CHECKING:
+    from amplia.api.probabilities.inherited import InheritedBounds
     from amplia.api.proofs.proof import Proof
 
 MOST_ASSUMED = 6
@@ -88,7 +89,11 @@ class Conclusion(Answer):
     def licensor(self) -> str:
         return self.bound_from or self.system
 
-    @cached
+    @property
+    def _licensed_bound(self) -> Fraction | None:
+        return self.found.support.bound
+
+    @property
     def support(self) -> Support:
         support = self.found.support
         return support if self.refuted_bound is None else Support(support.premises, None)
@@ -104,7 +109,12 @@ class Conclusion(Answer):
     @cached
     def licensed(self) -> Answer:
         """The same yes in the system that licenses the bound, whose proof this one has."""
-        return Answer(self.reasoner, self.query, self.licensor, True)
+        return Answer(self.reasoner, self.query, self.licensor, True, inherited=self.inherited)
+
+    def beside(self, **found: Any) -> Self:
+        other = super().beside(**found)
+        vars(other).pop("licensed", None)
+        return other
 
     def proof(self, *, timeout: float | None = None) -> "Proof":
         return self.licensed.proof(timeout=timeout)
@@ -156,6 +166,18 @@ class Conclusions(Answers):
         self.impossible = excluding is not None and not self.arrow_clash
         """Whether the base rules the case out. Then nothing is listed."""
         self.inconsistent = self.impossible and not reasoner.is_consistent
+        self.others: list[InheritedBounds] = []
+        """The intervals of atoms and values that are not concluded, where they are not 0 to 1."""
+        self.others_missing: AmpliaError | None = None
+        """Why there may be more of those, if there may."""
+
+    def revised(self, inferred: Sequence[Conclusion], **facts: object) -> Self:
+        """The same case, once more is known of what is inferred, or of other attributes."""
+        other, standing = list.__new__(type(self)), [each for each in inferred if not each.refuted]
+        other.extend(standing)
+        refuted = [each for each in inferred if each.refuted]
+        vars(other).update(vars(self), standing=standing, refuted=refuted, **facts)
+        return other
 
     @property
     def depends_on(self) -> list[str]:
@@ -169,7 +191,7 @@ class Conclusions(Answers):
 
 
 def conclude(
-    kb: BaseCore, given: object, system: str, about: str | None, maxent: bool, closed: bool = False
+    kb: BaseCore, is_checked: bool, given: object, system: str, about: str | None = None, maxent: bool = False, closed: bool = False
 ) -> Conclusions:
     """What follows about the case that a formula describes, or each formula of a list."""
     listed = given if isinstance(given, list | tuple) else [given]
@@ -182,7 +204,7 @@ def conclude(
     for note in case.notes:
         warnings.warn(note, AmpliaWarning, stacklevel=3)
     subject = None if about is None else subject_named(kb.base, about)
-    return conclusions_of(kb, case, system_name(system), subject, maxent, closed).settled()
+    return conclusions_of(kb, case, system_name(system), subject, maxent, closed, is_checked).settled()
 
 
 def conclusions_of(
@@ -192,8 +214,12 @@ def conclusions_of(
     about: str | None,
     maxent: bool = False,
     closed: bool = False,
+    is_checked: bool = True,
 ) -> Conclusions:
-    """What follows about the antecedent of a query that the base has read."""
+    """What follows about the antecedent of a query that the base has read.
+
+    Unless it `is_checked`, what the numbers might refute stands for now, and is marked as such.
+    """
     given = stated = case.conditional.antecedent
     reasoner = kb.reasoner_for(given)
     with reasoner.working():
@@ -214,12 +240,9 @@ def conclusions_of(
         conditional = Conditional(given, each.formula)
         query = replace(case, conditional=conditional, text=str(conditional))
         estimate = maxent_estimate(kb, query) if maxent else None
-        conclusion = Conclusion(
-            reasoner, query, system, True, maxent=estimate, found=each, review=review
-        )
-        if conclusion.numbers and conclusion.numbers.objects_to(each.support.bound):
-            _ = conclusion.numbers.premises
-        inferred.append(conclusion)
+        due = {"numbers": None} if not is_checked and is_contestable(reasoner, conditional) else {}
+        found = Conclusion(reasoner, query, system, True, maxent=estimate, missing=due, found=each, review=review)
+        inferred.append(found.checked())
     return Conclusions(reasoner, case, system, about, inferred, open_, None, review, stated)
 
 

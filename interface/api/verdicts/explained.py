@@ -46,10 +46,18 @@ class ReasonBatch(Batch[Reasons]):
         for system in self._systems:
             yield Activity(len(found), len(self._systems), system)
             answer = Answer.decide(self.kb.reasoner_asked(query), query, system).settled()
-            found.append(Explained(answer, answer.why(), () if self._most else None))
+            found.append(Explained(answer, answer.why(inherited=False), () if self._most else None))
             for labels in answer.justifications() if self._most else ():
                 if len(listed := found[-1].justifications or ()) == self._most:
                     break
                 found[-1] = found[-1]._replace(justifications=(*listed, labels))
             else:
                 found[-1] = found[-1]._replace(is_complete=True)
+        cause = None
+        for place, each in enumerate(found if self.kb.base.has_numbers else ()):
+            yield Activity(len(found), len(self._systems), "inherited")
+            answer = (
+                each.answer.with_interval(cause) if cause else each.answer.with_quick_interval()
+            )
+            found[place] = each._replace(answer=answer, reason=each.reason.told_of(answer))
+            cause = answer.missing.get("inherited")

@@ -20,6 +20,10 @@ class Reason(Result, str):
     def __reduce__(self) -> tuple[Any, ...]:
         return Reason, (str(self), self.explanation)
 
+    def told_of(self, answer: Result) -> "Reason":
+        """The same explanation, with what has since been found of the answer's interval."""
+        return Reason(answer._view.reason(self.explanation, True), self.explanation)
+
     @property
     def kind(self) -> Kind:
         """Which sort of reason this is, such as `follows`, `opposite`, `tie` or `set aside`."""

@@ -52,7 +52,7 @@ class Report(AnswerBatch):
     >>> import amplia
     >>> report = amplia.Report(amplia.parse("bird => fly >= 0.9"), ["bird => fly"], "p")
     >>> [activity.kind for activity in report.steps()]
-    ['ranks', 'p', 'numbers', 'tight', 'maxent', 'proofs']
+    ['ranks', 'p', 'numbers', 'tight', 'inherited', 'maxent', 'proofs']
     >>> report.html()[:15]
     '<!DOCTYPE html>'
     """
@@ -69,8 +69,8 @@ class Report(AnswerBatch):
     ) -> None:
         kb.require_numbers()
         # Without a single number, the estimate would be 1/2 whatever the defaults say.
-        has_numbers = any(s.lower is not None and not s.strict for s in kb.base.statements)
-        super().__init__(kb, queries, system_names(systems), ["tight", *["maxent"] * has_numbers])
+        extras = ["tight", *["inherited", "maxent"] * kb.base.has_numbers]
+        super().__init__(kb, queries, system_names(systems), extras)
         if not self.systems:
             raise InputError("choose at least one system")
         self._title, self._with_proofs = title, proofs
@@ -142,7 +142,8 @@ class Report(AnswerBatch):
         answer = self._rows[index][column]
         try:
             proof = answer.proof()
-            exhibit: Exhibit | InputError = Exhibit(answer.why(), proof.html(), proof.certified)
+            reason = answer.why(inherited=False)  # The chart has the interval.
+            exhibit: Exhibit | InputError = Exhibit(reason, proof.html(), proof.certified)
         except InputError as error:
             exhibit = error
         self._exhibits[index, answer.system] = exhibit

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-Worth = Literal["guaranteed", "assumed", "possible", "impossible", "vacuous"]
+Worth = Literal["guaranteed", "assumed", "possible", "overstated", "impossible", "vacuous"]
 
 
 class Caveats(NamedTuple):

@@ -1,4 +1,4 @@
-"""The tight interval, the estimate and the systems' bounds on one scale."""
+"""The tight and the inherited interval, the estimate and the systems' bounds on one scale."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -14,6 +14,7 @@ from amplia.render.views.maxent import estimate_cell
 
 _TICKS = {"0": 0.0, "0.25": 0.25, "0.5": 0.5, "0.75": 0.75, "1": 1.0}
 _RANGE = "The rules allow <small>tight interval</small>"
+_INHERITED = "For this case <small>inherited interval</small>"
 _ESTIMATE = "Estimate <small>maximum entropy</small>"
 
 
@@ -38,7 +39,7 @@ def chart(row: QueryRow) -> str:
     foot = ""
     if row.tight and row.tight.ignored:
         rules = counted(len(row.tight.ignored), "rule")
-        foot = f'<p class="quiet">The interval and the estimate ignore {rules} with no number.</p>'
+        foot = f'<p class="quiet">The intervals and the estimate ignore {rules} with no number.</p>'
     return (
         f'<figure class="chart"><figcaption>The probability of {formula(consequent)}{given}'
         f"</figcaption>{''.join(_lines(row))}{axis}{foot}</figure>"
@@ -52,6 +53,12 @@ def _lines(row: QueryRow) -> Iterator[str]:
         yield _line("range", _RANGE, "", "none: the condition has probability 0")
     else:
         yield _line("range", _RANGE, *_interval(tight.lower, tight.upper))
+    if (found := row.inherited) and found.lower is not None and found.upper is not None:
+        drawing, caption = _interval(found.lower, found.upper)
+        caption = "the same: nothing is assumed" if found.guaranteed else f"{caption}, assumed"
+        yield _line("range" if found.guaranteed else "inherited", _INHERITED, drawing, caption)
+    elif "inherited" in row.missing:
+        yield _line("inherited", _INHERITED, "", row.missing["inherited"])
     if row.maxent and row.maxent.value is not None:
         point = f'<circle class="point" cx="{_at(row.maxent.value)}" cy="50%" r="5"/>'
         yield _line("estimate", _ESTIMATE, point, f"{estimate_cell(row.maxent)}, not a bound")

@@ -9,12 +9,15 @@ from amplia.logic.reasoner import system_class
 from amplia.render.caveats import WORTHS
 from amplia.render.naming import title_of
 from amplia.render.report.elements import formula, terms
+from amplia.render.tables import sentence
+from amplia.render.views.inherited import INHERITED_HEADER, INHERITED_MEANING
 
 _FALLIBLE = "The system assumes more than the rules say, so the probability may be lower."
 _WORTHS: dict[Worth, str] = {
     "guaranteed": "If the rules and their numbers are right, the probability is at least this.",
     "assumed": _FALLIBLE,
     "possible": _FALLIBLE,
+    "overstated": "If the rules hold of this case too, the probability is below this bound.",
     "impossible": "The rules' own numbers put the probability below this bound. Do not rely on "
     "this yes.",
     "vacuous": "The system finds the condition impossible, and would conclude anything at all "
@@ -92,6 +95,8 @@ def _words(answers: Sequence[Answer] | None) -> str:
         bound = "The bound that comes with a yes: a probability of at least 0.9, or 90%."
         entries["≥\u00a00.9"] = "yes", bound
     entries |= {WORTHS[worth].plain: (worth, _WORTHS[worth]) for worth in WORTHS if worth in used}
+    if is_used(lambda answer: answer.inherited is not None):
+        entries[INHERITED_HEADER] = "yes", sentence(INHERITED_MEANING)
     if is_used(lambda answer: answer.refuted):
         refuted = "The rules' own numbers make it no more likely than not. Do not rely on this yes."
         entries["refuted"] = "impossible", refuted

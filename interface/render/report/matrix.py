@@ -19,6 +19,7 @@ _ACTIVITIES = {
     "ranks": "Ranking the rules",
     "numbers": "Holding each yes against the numbers",
     "tight": "Finding tight intervals",
+    "inherited": "Finding inherited intervals",
     "maxent": "Estimating by maximum entropy",
     "proofs": "Finding proofs",
 }
@@ -56,6 +57,13 @@ def badge(answer: Answer, with_system: bool = True) -> str:
     if with_system:
         parts["word"] = f"{title_of(answer.system)}: {parts['word']}"
     return f'<span class="badge {_tone(answer)}">{_spans(parts)}</span>'
+
+
+def interval_badge(interval: str, worth: str | None) -> str:
+    """An inherited interval and its word, in that word's colour."""
+    tone = worth if worth in ("guaranteed", "assumed") else "unknown"
+    parts = {"at-least": interval} | ({"worth": worth} if worth else {})
+    return f'<span class="badge {tone}">{_spans(parts)}</span>'
 
 
 def query_html(row: QueryRow) -> str:

@@ -7,6 +7,7 @@ from amplia.render.report.chart import bounds_of, chart
 from amplia.render.report.elements import paragraph, systems_text, table
 from amplia.render.report.rows import QueryRow
 from amplia.render.tables import sentence
+from amplia.render.views.inherited import inherited_sentence
 
 
 def overview(row: QueryRow) -> str:
@@ -14,7 +15,9 @@ def overview(row: QueryRow) -> str:
     notes = "".join(paragraph(note, "caution") for note in _notes(row))
     if row.query.strict:  # Its conditional has the consequent false, so a chart would say nothing.
         return paragraph(" ".join(_verdicts(row)), "gist") + notes
-    gist = " ".join([*_verdicts(row), *_trust(row)])
+    assuming = row.inherited is not None and not row.inherited.guaranteed
+    inherited = [inherited_sentence(row.inherited)] if row.inherited and assuming else []
+    gist = " ".join([*_verdicts(row), *_trust(row), *inherited])
     return paragraph(gist, "gist") + notes + chart(row) + _failure(row)
 
 
@@ -74,7 +77,7 @@ def _failure(row: QueryRow) -> str:
     failing = [
         f"{probability_text(bound)} of {systems_text(systems)}"
         for (bound, worth), systems in bounds_of(row).items()
-        if worth in ("possible", "impossible")
+        if worth in ("possible", "overstated", "impossible")
     ]
     if not failing or row.tight is None or row.tight.lower is None:
         return ""

@@ -11,6 +11,7 @@ from amplia.logic.errors import OutOfTime, Unsatisfiable
 
 if TYPE_CHECKING:
     from amplia.api.probabilities.bounds import Bounds
+    from amplia.api.probabilities.inherited import InheritedBounds
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,10 @@ class QueryRow:
     @property
     def tight(self) -> "Bounds | None":
         return self.answers[0].tight
+
+    @property
+    def inherited(self) -> "InheritedBounds | None":
+        return self.answers[0].inherited
 
     @property
     def maxent(self) -> MaxentEstimate | None:

@@ -1,6 +1,6 @@
 """Answers: one, a batch, and a closure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +13,13 @@ from amplia.logic.language.notation import number_json, probability_text
 from amplia.render.caveats import WORTHS, answer_notes, interval_text
 from amplia.render.naming import title_of
 from amplia.render.views import Grid, Section, TableColumn, TableView, View, decimal, section_html
+from amplia.render.views.inherited import (
+    INHERITED_HEADER,
+    INHERITED_MEANING,
+    inherited_json,
+    inherited_sentence,
+    range_text,
+)
 from amplia.render.views.maxent import MAXENT_HEADER, estimate_cell, estimate_json, estimate_notes
 
 if TYPE_CHECKING:
@@ -20,7 +27,8 @@ if TYPE_CHECKING:
 
 VERDICT_WORDS = {"entailed": "yes", "not-entailed": "no", "unknown": "unknown"}
 _TIGHT_HEADER = "tight interval"
-_ONCE_A_QUERY = ("query", _TIGHT_HEADER, MAXENT_HEADER)
+_ONCE_A_QUERY = ("query", _TIGHT_HEADER, INHERITED_HEADER, MAXENT_HEADER)
+_INTERVAL_PARTS = ("lower", "upper", "guaranteed", "assumed", "set_aside")
 _MEANINGS = {
     **{str(word): wording.legend for word, wording in WORTHS.items()},
     "refuted": "the system infers it, but the base's own numbers make it no more likely than not.",
@@ -47,6 +55,11 @@ def _unknown(answer: Answer, kind: str) -> str | None:
     return "unknown" if is_unknown else None
 
 
+def probability_cell(answer: Answer) -> str | None:
+    """The inherited interval, if it was asked for."""
+    return range_text(answer.inherited) if answer.inherited else _unknown(answer, "inherited")
+
+
 def _extras(answer: Answer) -> dict[str, Any]:
     """The numbers that stand beside a verdict, as JSON."""
     result: dict[str, Any] = {}
@@ -55,13 +68,18 @@ def _extras(answer: Answer) -> dict[str, Any]:
         result["tight"] = {**ends, "status": answer.tight_status}
         if answer.tight_status in ("possible", "impossible"):
             result["tight"]["fails_in"] = tight.distribution_json("lower")
+    if answer.inherited:
+        result["interval"] = inherited_json(answer.inherited)
     if answer.estimated:
         result["estimate"] = answer.estimated.value
     if answer.maxent:
         result |= estimate_json(answer.maxent)
     for kind in sorted(kind for kind in answer.missing if _unknown(answer, kind)):
         ends = dict.fromkeys(("lower", "upper", "status"), "unknown")
-        result[kind] = ends if kind == "tight" else "unknown"
+        if kind == "inherited":
+            result["interval"] = dict.fromkeys(_INTERVAL_PARTS, "unknown")
+        else:
+            result[kind] = ends if kind == "tight" else "unknown"
     return result
 
 
@@ -71,7 +89,8 @@ def refutation_json(answer: Answer, bound: Fraction | None) -> dict[str, Any]:
     if numbers is None or not (answer.refuted or numbers.refutes(bound)):
         return {}
     ends = {"lower": number_json(numbers.lower), "upper": number_json(numbers.upper)}
-    return {"refuted": answer.refuted, "refutation": {**ends, "premises": numbers.premises}}
+    grounds = {"premises": numbers.premises} | ({"assumed": a} if (a := numbers.assumed) else {})
+    return {"refuted": answer.refuted, "refutation": ends | grounds}
 
 
 def _columns(answers: list[Answer]) -> list[TableColumn[Answer]]:
@@ -87,6 +106,12 @@ def _columns(answers: list[Answer]) -> list[TableColumn[Answer]]:
         return (
             _unknown(answer, "tight") if tight is None else interval_text(tight.lower, tight.upper)
         )
+
+    def inherited_cell(answer: Answer) -> str | None:
+        found = answer.inherited
+        if found is None or found.worth in (None, "undetermined"):
+            return probability_cell(answer)
+        return f"{range_text(found)}, {found.worth}"
 
     def maxent_cell(answer: Answer) -> str | None:
         return estimate_cell(answer.maxent) if answer.maxent else _unknown(answer, "maxent")
@@ -104,6 +129,7 @@ def _columns(answers: list[Answer]) -> list[TableColumn[Answer]]:
         TableColumn("guaranteed", lambda a: a.guaranteed, None),
         TableColumn(None, _flags, "status"),
         TableColumn(None, tight_cell, _TIGHT_HEADER),
+        TableColumn(None, inherited_cell, INHERITED_HEADER),
         TableColumn(None, maxent_cell, MAXENT_HEADER),
         TableColumn(None, estimate, "estimate"),
         TableColumn("premises", lambda a: a.premises),
@@ -111,6 +137,7 @@ def _columns(answers: list[Answer]) -> list[TableColumn[Answer]]:
         TableColumn("vacuous", lambda a: a.vacuous, None),
         TableColumn("notes", lambda a: " ".join(a.notes), None),
         *(extra("tight", part) for part in ("lower", "upper", "status") if "tight" in present),
+        *(extra("interval", part) for part in _INTERVAL_PARTS if "interval" in present),
         *(extra(kind) for kind in ("estimate", "maxent", "maxent_reason") if kind in present),
         TableColumn("refuted", lambda a: a.refuted or None, None, is_optional=True),
     ]
@@ -144,13 +171,17 @@ class AnswerView(View[Answer]):
             *_flags(answer),
             f"from {', '.join(answer.premises)}" if answer.premises else "",
         ]
-        yield [", ".join(filter(None, parts)), *self.notes()]
+        yield [", ".join(filter(None, parts)), *self.notes(), *self._interval()]
+
+    def _interval(self, used: Iterable[str] = ()) -> list[str]:
+        said = inherited_sentence(self.result.inherited, used) if self.result.inherited else ""
+        return [printable(said)] if said else []
 
     def html(self) -> str:
         return section_html(AnswersView(Answers([self.result])).grid()) + section_html(self.notes())
 
-    def reason(self, explanation: "Explanation") -> str:
-        """The verdict, the notes, and the explanation in words."""
+    def reason(self, explanation: "Explanation", with_interval: bool) -> str:
+        """The verdict, the notes, the explanation in words, and the interval."""
         from amplia.render.narration import Narration
 
         answer = self.result
@@ -161,7 +192,8 @@ class AnswerView(View[Answer]):
             bound = probability_text(answer.bound)
             headline += f" {whose} bound of {bound} {WORTHS[answer.worth].predicate}."
         told = Narration(answer.reasoner, answer.query.conditional, answer.system, explanation)
-        return "\n".join([*map(printable, [headline, *self.notes()]), *told.lines()])
+        lines = [*map(printable, [headline, *self.notes()]), *told.lines()]
+        return "\n".join(lines + self._interval(explanation.used) * with_interval)
 
 
 class AnswersView(TableView[Answers, Answer]):
@@ -196,6 +228,8 @@ class AnswersView(TableView[Answers, Answer]):
         words = {"estimate" for answer in self.result if answer.estimated}
         words.update(*map(_flags, self.result))
         lines = [f"{word}: {meaning}" for word, meaning in _MEANINGS.items() if word in words]
+        if any(answer.inherited for answer in self.result):
+            lines.append(f"{INHERITED_HEADER}: {INHERITED_MEANING}")
         return [*lines, *estimate_notes(answer.maxent for answer in self.result)]
 
     def _notes(self) -> list[str]:

@@ -1,9 +1,11 @@
 """Intervals, with their distributions, formulas and estimates."""
 
 from collections.abc import Callable, Iterator
+from operator import attrgetter
 from typing import Any
 
 from amplia.api.probabilities.bounds import Bounds
+from amplia.api.probabilities.inherited import InheritedBounds
 from amplia.api.probabilities.maxent import IMPOSSIBLE
 from amplia.api.probabilities.ranges import QueryRange, Ranges
 from amplia.grammar.printers import label_text
@@ -21,6 +23,7 @@ from amplia.render.views import (
     decimal,
     section_html,
 )
+from amplia.render.views.inherited import assumption_rows, inherited_json, interval_legend
 from amplia.render.views.maxent import (
     MAXENT_HEADER,
     estimate_cell,
@@ -30,6 +33,13 @@ from amplia.render.views.maxent import (
 )
 
 _MOST_LABELS = 12
+_ASSUMPTION_COLUMNS = [
+    (None, "worth", "status"),
+    ("guaranteed", "guaranteed", None),
+    ("assumed", "assumed", ""),
+    ("set_aside", "set_aside", "set aside"),
+    ("tied", "tied", ""),
+]
 
 
 def distribution_grid(bounds: Bounds, end: End) -> Grid:
@@ -73,6 +83,10 @@ class RangesView(TableView[Ranges, QueryRange]):
 
             return TableColumn(f"{end}_formula", value, None, is_optional=True)
 
+        assumptions = [
+            TableColumn(key, _of_bounds(attrgetter(name)), heading)
+            for key, name, heading in _ASSUMPTION_COLUMNS
+        ]
         estimates: list[TableColumn[QueryRange]] = [
             TableColumn("maxent", lambda each: each.estimate and each.estimate.value, None),
             TableColumn("maxent_reason", lambda each: each.estimate and each.estimate.reason, None),
@@ -87,9 +101,8 @@ class RangesView(TableView[Ranges, QueryRange]):
             *exact("lower"),
             *exact("upper"),
             *map(approximate, ENDS),
-            TableColumn(
-                "interval", _of_bounds(lambda b: "coherent" if b.coherent else "tight"), None
-            ),
+            TableColumn("interval", _of_bounds(lambda bounds: bounds.kind), None),
+            *assumptions * ("inherited" in self.result.extras),
             *map(formula, ENDS),
             *estimates * ("maxent" in self.result.extras),
             TableColumn("ignored", _of_bounds(lambda bounds: bounds.ignored), None),
@@ -113,6 +126,7 @@ class RangesView(TableView[Ranges, QueryRange]):
         ]
         if (first := ranges[0].bounds) is not None and first.coherent:
             notes.append("Each range is that of all coherent extensions of the premises.")
+        notes += interval_legend(e.bounds for e in ranges if isinstance(e.bounds, InheritedBounds))
         if first is not None and first.ignored:
             notes.append(f"Without a number, these constrain nothing: {', '.join(first.ignored)}")
         yield self.grid()
@@ -129,6 +143,8 @@ class RangesView(TableView[Ranges, QueryRange]):
             rows += ([end, probability_text(getattr(bounds, end))] for end in ENDS)
         if bounds.coherent:
             rows.append(["range", "of all coherent extensions of the premises"])
+        if isinstance(bounds, InheritedBounds):
+            rows += assumption_rows(bounds)
         if each.estimate:
             rows.append(["maxent", estimate_text(each.estimate)])
         if bounds.ignored:
@@ -156,6 +172,13 @@ class RangesView(TableView[Ranges, QueryRange]):
         }
         if bounds.coherent:
             result["coherent"] = True
+        if isinstance(bounds, InheritedBounds):
+            choices = [
+                {"carried": carried, "lower": number_json(lower), "upper": number_json(upper)}
+                for carried, lower, upper in bounds.choices
+            ]
+            result |= {"inherited": True, **inherited_json(bounds)}
+            result |= {"set_aside_by": bounds.set_aside_by, "choices": choices}
         if "distributions" in extras:
             ends = ENDS if bounds.lower is not None else ()
             result["distributions"] = {end: bounds.distribution_json(end) for end in ends} or None
@@ -168,7 +191,7 @@ class BoundsView(RangesView):
     """One interval is a table of one row."""
 
     def __init__(self, bounds: Bounds) -> None:
-        super().__init__(Ranges([QueryRange(bounds.query, bounds)]))
+        super().__init__(Ranges([QueryRange(bounds.query, bounds)], [bounds.kind]))
         self._bounds = bounds
 
     def notes(self) -> list[str]:

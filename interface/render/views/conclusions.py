@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from amplia.api.verdicts.conclusions import MOST_ASSUMED, Conclusion, Conclusions, OpenQuestion
 from amplia.logic.checker.table import SYSTEMS
@@ -16,6 +16,7 @@ from amplia.render.caveats import (
     forcing_note,
     inconsistency_note,
     interval_text,
+    lack_note,
     numbers_note,
     reading_note,
     search_note,
@@ -31,21 +32,32 @@ from amplia.render.steering import (
 )
 from amplia.render.tables import sentence
 from amplia.render.views import Grid, Section, TableColumn, TableView, decimal
-from amplia.render.views.answers import AnswerView, refutation_json
+from amplia.render.views.answers import AnswerView, probability_cell, refutation_json
+from amplia.render.views.inherited import inherited_json, interval_legend, range_text
 from amplia.render.views.maxent import MAXENT_HEADER, estimate_cell, estimate_notes
 
+if TYPE_CHECKING:
+    from amplia.api.probabilities.inherited import InheritedBounds
+
 INDIRECT = "No rule that applies says these outright, but their opposites would break the rules:"
+OTHERS = "These are not concluded, but the numbers say how probable they are:"
+UNCHECKED = "unchecked: it has not been held against the base's numbers, which may refute it."
 _MOST_LISTED, _MOST_ASSUMING = 30, 8
 
 
 class CaseRow(NamedTuple):
-    """A row about a case: a conclusion, an open question, or that there is neither."""
+    """A row about a case: a conclusion, an open question, that there is neither, or an interval."""
 
     case: Conclusions
     verdict: str
     premises: list[str]
     answer: Conclusion | None = None
     question: OpenQuestion | None = None
+    other: "InheritedBounds | None" = None
+
+    @property
+    def interval(self) -> "InheritedBounds | None":
+        return self.answer.inherited if self.answer is not None else self.other
 
 
 def outcomes(case: Conclusions) -> list[CaseRow]:
@@ -56,7 +68,8 @@ def outcomes(case: Conclusions) -> list[CaseRow]:
         *(CaseRow(case, "open", each.tie.rules, question=each) for each in case.open),
     ]
     verdict = "impossible" if case.impossible else "clash" if case.arrow_clash else "nothing"
-    return rows or [CaseRow(case, verdict, case.ruled_out_by)]
+    others = (CaseRow(case, "interval", [], other=each) for each in case.others)
+    return [*(rows or [CaseRow(case, verdict, case.ruled_out_by)]), *others]
 
 
 def refuting(answer: Conclusion) -> list[str]:
@@ -72,8 +85,16 @@ def rules_text(answer: Conclusion, name: Callable[[str], str] = str) -> str:
     return f"{text} and {rest:,} more" if rest > 0 else text
 
 
+def shows_interval(answer: Conclusion) -> bool:
+    """Whether its interval was asked for. A reader then sees that in place of a system's bound."""
+    return answer.inherited is not None or "inherited" in answer.missing
+
+
 def status_text(answer: Conclusion) -> str:
-    """What the bound is worth, and in which system if not in the one that was asked."""
+    """What the interval is worth; or else the bound, and whose it is."""
+    if shows_interval(answer):
+        found = answer.inherited
+        return "unchecked" if "numbers" in answer.missing else (found and found.worth) or ""
     if answer.refuted_bound is not None and answer.numbers:
         return f"in fact {interval_text(answer.numbers.lower, answer.numbers.upper)}"
     if answer.licensor == answer.system:
@@ -95,14 +116,27 @@ def verdict_columns(notes: Callable[[CaseRow], str]) -> list[TableColumn[CaseRow
     """The columns that every table about cases has."""
 
     def end(name: str) -> TableColumn[CaseRow]:
-        def value(answer: Conclusion) -> object:
-            return refutation_json(answer, answer.refuted_bound).get("refutation", {}).get(name)
+        def value(row: CaseRow) -> object:
+            if row.answer is None or row.interval:
+                return row.interval and getattr(row.interval, name)
+            refutation = refutation_json(row.answer, row.answer.refuted_bound).get("refutation", {})
+            return refutation.get(name, "unknown" if shows_interval(row.answer) else None)
 
-        return TableColumn(name, of_answer(value), None, is_optional=True)
+        return TableColumn(name, value, None, is_optional=True)
+
+    def of_interval(key: str, value: "Callable[[InheritedBounds], object]") -> TableColumn[CaseRow]:
+        return TableColumn(
+            key, lambda row: row.interval and value(row.interval), None, is_optional=True
+        )
+
+    def probability(row: CaseRow) -> object:
+        return range_text(row.other) if row.other else of_answer(probability_cell)(row)
 
     return [
         TableColumn("verdict", lambda row: row.verdict, None),
-        TableColumn("bound", of_standing(lambda a: a.bound)),
+        TableColumn("bound", of_standing(lambda a: a.bound), None),
+        TableColumn(None, of_standing(lambda a: None if shows_interval(a) else a.bound), "bound"),
+        TableColumn(None, probability, "probability"),
         TableColumn("decimal", of_standing(lambda a: decimal(a.bound)), None),
         TableColumn("guaranteed", lambda row: bool(of_standing(lambda a: a.guaranteed)(row)), None),
         TableColumn("bound_from", of_standing(lambda a: a.bound_from), None),
@@ -110,18 +144,25 @@ def verdict_columns(notes: Callable[[CaseRow], str]) -> list[TableColumn[CaseRow
         TableColumn("notes", notes, None),
         end("lower"),
         end("upper"),
+        of_interval("interval", lambda found: found.worth),
+        of_interval("assumed", lambda found: found.assumed),
     ]
 
 
 def outcome_columns(has_estimates: bool, shared: Iterable[str] = ()) -> list[TableColumn[CaseRow]]:
     """The columns of a case's table. The shared notes are on the table that it came from."""
 
+    def status(row: CaseRow) -> object:
+        return row.other.worth if row.other else of_answer(status_text)(row)
+
     def literal(row: CaseRow) -> object:
+        if row.other:
+            return str(row.other.query.conditional.consequent)
         return row.question.literal if row.question else of_answer(lambda a: a.conclusion)(row)
 
     def notes(row: CaseRow) -> str:
         view = ConclusionsView(row.case)
-        own = view.case_notes() if row.question else [view.headline(), *view.case_notes()]
+        own = [view.headline()] * (not (row.question or row.other)) + view.case_notes()
         return " ".join([*(own if row.answer is None else row.answer.notes), *shared])
 
     estimates: list[TableColumn[CaseRow]] = [
@@ -134,7 +175,7 @@ def outcome_columns(has_estimates: bool, shared: Iterable[str] = ()) -> list[Tab
         TableColumn("query", of_answer(lambda a: str(a.query)), None),
         TableColumn("system", lambda row: row.case.system, None),
         *verdict_columns(notes),
-        TableColumn(None, of_answer(status_text), "status"),
+        TableColumn(None, status, "status"),
         *estimates * has_estimates,
         TableColumn(None, of_answer(rules_text), "rules"),
         TableColumn("indirect", of_answer(lambda a: a.indirect), None),
@@ -226,7 +267,9 @@ class ConclusionsView(TableView[Conclusions, CaseRow]):
             *self.case_notes(),
             search_note(unsearched) if unsearched else None,
             *(sentence(forcing_note(z)) for e in case.standing if e.maxent for z in e.maxent.zeros),
-            *(numbers_note(each, each.refuted_bound, each.conclusion) for each in case.standing),
+            *(numbers_note(e, e.refuted_bound, e.conclusion) for e in case.standing),
+            *(lack_note(each.missing.get("inherited")) for each in case.standing),
+            lack_note(case.others_missing),
             *(reading_note(reasoner.stated.by_label[label]) for label in labels),
             *estimate_notes(each.maxent for each in case.standing),
         )
@@ -239,9 +282,25 @@ class ConclusionsView(TableView[Conclusions, CaseRow]):
             assert each.numbers is not None
             interval = interval_text(each.numbers.lower, each.numbers.upper)
             statements = named(map(by_label.__getitem__, refuting(each)))
+            if not each.numbers.is_guaranteed:
+                interval += ", assumed"
             rows.append([each.conclusion, interval, statements])
         title = f"{title_of(self.result.system)} infers these, but the base's numbers refute them:"
         return Grid(["withheld", "probability", "refuted by"], rows, title)
+
+    def others(self) -> Grid:
+        """What the numbers say where no default concludes anything."""
+        grid = self.grid((row for row in self.rows() if row.other), OTHERS)
+        return grid._replace(header=["event", *grid.header[1:]])
+
+    def preview(self) -> str:
+        """The conclusions in one line, for a reader who waits for their intervals."""
+        case = self.result
+        sure = [each.conclusion for each in case.standing if "numbers" not in each.missing]
+        unsure = [each.conclusion for each in case.standing if "numbers" in each.missing]
+        unless = f"unless the numbers refute them, {some(unsure)}" if unsure else ""
+        said = "; and ".join(filter(None, [some(sure), unless]))
+        return f"{self.headline()} {said}{'. ' * bool(said)}The probabilities follow."
 
     def ties(self) -> list[str]:
         """A sentence for each tie, with what it leaves open."""
@@ -285,7 +344,12 @@ class ConclusionsView(TableView[Conclusions, CaseRow]):
 
     def legend(self) -> list[str]:
         """What the words in the table mean."""
-        worths, system = {each.worth for each in self.result.standing}, self.result.system
+        case, system = self.result, self.result.system
+        intervals = [*filter(None, (e.inherited for e in (*case.standing, *case.refuted)))]
+        if case.others or intervals or any(map(shows_interval, case.standing)):
+            is_unchecked = any("numbers" in each.missing for each in case.standing)
+            return [*interval_legend([*intervals, *case.others]), *[UNCHECKED] * is_unchecked]
+        worths = {each.worth for each in case.standing}
         lines = [f"{word}: {wording.legend}" for word, wording in WORTHS.items() if word in worths]
         if lines and not SYSTEMS[system].promise and system_class(system).order:
             title = title_of(system)
@@ -297,7 +361,7 @@ class ConclusionsView(TableView[Conclusions, CaseRow]):
         for title, group in self.groups():
             yield self.grid((CaseRow(self.result, "entailed", [], each) for each in group), title)
             yield self.rank_conflicts() if title == BY_RANK_ALONE else []
-        yield from (self.refuted(), self.ties(), self.unstated(), self.notes())
+        yield from (self.refuted(), self.others(), self.ties(), self.unstated(), self.notes())
 
     def sections(self) -> Iterator[Section]:
         yield from (self.headline(), *self.body(), self.legend())
@@ -314,6 +378,10 @@ class ConclusionsView(TableView[Conclusions, CaseRow]):
             "open": [{"literal": each.literal, **_tie_json(each.tie)} for each in case.open],
             "withheld": case.withheld,
             "depends_on": case.depends_on,
+            "others": [
+                {"event": str(each.query.conditional.consequent), **inherited_json(each)}
+                for each in case.others
+            ],
             "notes": [*([clash_text(case.arrow_clash)] if case.arrow_clash else []), *self.notes()],
         }
 

@@ -32,6 +32,7 @@ const job = new Job("explain", {
       byId("proof").textContent = "The proof has not been found yet.";
       job.current();
     }
+    if (reply.with_interval) byId("reason").innerHTML = reply.with_interval;
     if (reply.lit) {
       baseEditor.light(reply.lit);
       baseEditor.revealLit();
