@@ -332,6 +332,7 @@ class KnowledgeBase(BaseCore):
         holdout: float = 0,
         refit: bool = False,
         maxent: bool = True,
+        inherited: bool = True,
         seed: int = 0,
         sheet: str | None = None,
         encoding: str | None = None,
@@ -359,6 +360,7 @@ class KnowledgeBase(BaseCore):
                 holdout=holdout,
                 refit=refit,
                 maxent=maxent,
+                inherited=inherited,
                 seed=seed,
             )
 

@@ -39,6 +39,7 @@ def evaluate(
         typer.Option("--refit", help="Infer from the defaults' frequencies, not their numbers."),
     ] = False,
     maxent: Annotated[bool, typer.Option(help="Add the error of maximum entropy.")] = True,
+    inherited: Annotated[bool, typer.Option(help="Score the inherited intervals too.")] = True,
     seed: Seed = 0,
     plot: Annotated[
         str | None, typer.Option(metavar="FILE", help="Draw bounds against frequencies here.")
@@ -74,6 +75,7 @@ def evaluate(
                 holdout=holdout,
                 refit=refit,
                 maxent=maxent,
+                inherited=inherited,
                 seed=seed,
                 progress=advance,
             )

@@ -84,7 +84,8 @@ def entropy(
     sampler: Sampler = "reconstructed",
     queries: Queries = None,
     also: Annotated[
-        list[str] | None, typer.Option(metavar="w,lex,c", help="Count these systems' inferences.")
+        list[str] | None,
+        typer.Option(metavar="NAMES", help="Any of w,lex,c, to count, and inherited, to score."),
     ] = None,
     score: Annotated[
         str, typer.Option(metavar="NAME", help="What calibrated Z aims at: acg, spir or eu.")

@@ -48,7 +48,7 @@ def entropy_study(
     """Run the entropy study of Thorn and Schurz.
 
     The settings are atoms, premises, threshold, entropies, sampler, runs, seed and queries. `also`
-    may name "w", "lex" and "c"; `score` and `calibration` define calibrated Z.
+    may name "w", "lex", "c" and "inherited"; `score` and `calibration` define calibrated Z.
 
     `reasoners` and `scores` are your own functions, by name. A reasoner takes a knowledge base and
     a query, and returns a lower bound, None for no inference, or True for one without a bound. A

@@ -1,8 +1,9 @@
 """Holding a base against a table: its rules, and what each system infers from them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from math import fsum, isinf
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -20,16 +21,18 @@ from amplia.grammar.printers import statement_text
 from amplia.grammar.queries import Query
 from amplia.logic import limits
 from amplia.logic.checker.table import SYSTEMS, system_names
-from amplia.logic.deadline import check_time
+from amplia.logic.deadline import check_time, given_up, seconds_left
 from amplia.logic.errors import InputError, Unsatisfiable
 from amplia.logic.language.base import Conditional, Statement
 from amplia.logic.language.formula import TRUE, atoms_of
 from amplia.probability.learning.agreement import Agreement, agreement
 from amplia.probability.learning.observations import Counts, Tally, held_out, subjects_in
 from amplia.probability.learning.queries import sampled_queries
+from amplia.probability.refutation import PATIENCE_SECONDS
 from amplia.probability.scoring import acg, eu, spir
 
 SYSTEMS_WITH_BOUNDS = ("o", "p", "z", "qc")
+_SHARE_OF_TIME = 0.9
 
 
 class RuleOutcome(NamedTuple):
@@ -47,10 +50,17 @@ class QueryOutcome(NamedTuple):
     counts: Counts
     bounds: dict[str, Fraction | None]
     maxent: float | None
+    interval: tuple[Fraction, Fraction] | None = None
+    """Its inherited interval, if that was found."""
+
+    @property
+    def inherited(self) -> Fraction | None:
+        """The lower end of that, if it is above 0."""
+        return (self.interval[0] or None) if self.interval else None
 
 
 class Evaluation(PlottedResult):
-    """`rules`, `queries` and `systems` are lists of dicts, ready for `pandas.DataFrame`."""
+    """`rules`, `queries`, `systems` and `inherited` are lists of dicts, for `pandas.DataFrame`."""
 
     _view_name = "evaluation:EvaluationView"
 
@@ -71,7 +81,12 @@ class Evaluation(PlottedResult):
         self.scored = [outcome for outcome in outcomes if outcome.counts.known]
         self.rules = list(map(_rule_record, trial.rule_outcomes()))
         self.queries = [self._query_record(outcome) for outcome in outcomes]
-        self.systems = [self._scores(*group) for group in self.by_system()]
+        self.systems = [
+            self._scores(title, [(o.bounds[name], o) for o in group])
+            for title, name, group in self.by_system()
+        ]
+        self.inherited = list(self._inherited())
+        """The same for the inherited intervals' lower ends, beside Z and maximum entropy."""
         self.maxent_error = _maxent_error(self.scored)
         """The mean distance of maximum entropy from the frequency, over all queries."""
 
@@ -93,12 +108,35 @@ class Evaluation(PlottedResult):
             if name == "z" and "p" in self.system_names:
                 yield "Z beyond P", name, [o for o in inferred if "p" not in o.bounds]
 
-    def _scores(self, title: str, name: str, outcomes: list[QueryOutcome]) -> dict[str, Any]:
+    def _inherited(self) -> Iterator[dict[str, Any]]:
+        """Each with all its inferences, and then all three on those that both draw."""
+        judged = [outcome for outcome in self.scored if outcome.interval]
+        numbers: dict[str, Callable[[QueryOutcome], Fraction | float | None]] = {
+            "inherited": lambda outcome: outcome.inherited,
+            "Z": lambda outcome: outcome.bounds.get("z"),
+            "maxent": lambda outcome: outcome.maxent,
+        }
+        both = [o for o in judged if o.inherited and o.bounds.get("z") is not None]
+        groups = [(name, name, judged) for name in ("inherited", "Z")]
+        for title, name, group in [*groups, *((f"{name}, shared", name, both) for name in numbers)]:
+            stated = [(number, o) for o in group if (number := numbers[name](o)) is not None]
+            if stated or (judged and title == "inherited"):
+                yield self._scores(title, stated)
+
+    def _scores(
+        self, title: str, stated: Sequence[tuple[Fraction | float | None, QueryOutcome]]
+    ) -> dict[str, Any]:
+        outcomes = [outcome for _, outcome in stated]
         bounded = [
             (bound, o.counts.frequency or Fraction(0), Fraction(int(o.counts.known), self.rows))
-            for o in outcomes
-            if (bound := o.bounds[name]) is not None
+            for bound, o in stated
+            if bound is not None
         ]
+        scores = {
+            "acg": [acg(bound, truth) for bound, truth, _ in bounded],
+            "spir": [spir(bound, truth) for bound, truth, _ in bounded],
+            "eu": [eu(*conclusion) for conclusion in bounded],
+        }
         return {
             "system": title,
             "inferences": len(outcomes),
@@ -106,18 +144,18 @@ class Evaluation(PlottedResult):
             "mean_bound": _mean([bound for bound, _, _ in bounded]),
             "mean_frequency": _mean([o.counts.frequency for o in outcomes]),
             "error": _mean([abs(bound - truth) for bound, truth, _ in bounded]),
-            "acg": _mean([acg(bound, truth) for bound, truth, _ in bounded]),
-            "spir": _mean([spir(bound, truth) for bound, truth, _ in bounded]),
-            "eu": _mean([eu(*conclusion) for conclusion in bounded]),
+            **{name: _mean(values) for name, values in scores.items()},
             "maxent_error": _maxent_error(outcomes),
+            **{f"total_{name}": fsum(each) if each else None for name, each in scores.items()},
         }
 
     def _query_record(self, outcome: QueryOutcome) -> dict[str, Any]:
-        query, counts, bounds, maxent = outcome
+        query, counts, bounds, maxent, interval = outcome
         record = {"query": str(query), "rows": counts.known, "frequency": _float(counts.frequency)}
         for name in self.system_names:
             record |= {name: name in bounds, f"{name}_bound": _float(bounds.get(name))}
-        return record | {"maxent": maxent}
+        lower, upper = map(_float, interval or (None, None))
+        return record | {"maxent": maxent, "inherited_lower": lower, "inherited_upper": upper}
 
 
 class Trial:
@@ -213,6 +251,7 @@ def evaluate(
     holdout: float = 0,
     refit: bool = False,
     maxent: bool = True,
+    inherited: bool = True,
     seed: int = 0,
     progress: Progress = lambda percent: None,
 ) -> Evaluation:
@@ -243,9 +282,32 @@ def evaluate(
         estimate = _estimate(trial.kb, query, notes) if maxent else None
         outcomes.append(QueryOutcome(query, trial.counts(query.conditional), bounds, estimate))
         progress(100 * (done + 1) // len(asked) - 100 * done // len(asked))
+    if inherited and trial.kb.base.has_numbers:
+        _add_intervals(trial.kb, outcomes, notes)
     if asked and not kb.reasoner.is_consistent:
         notes.append("the base is inconsistent, so every system but O infers everything")
     return Evaluation(trial, outcomes, names, matrix, queries is None, list(dict.fromkeys(notes)))
+
+
+def _add_intervals(kb: BaseCore, outcomes: list[QueryOutcome], notes: list[str]) -> None:
+    """As many as there is time for: most of a time limit, or else ten seconds."""
+    from amplia.api.probabilities.inherited import inherited_or_cause
+
+    def add() -> None:
+        for place, outcome in enumerate(outcomes):
+            reasoner = kb.reasoner_for(*outcome.query.conditional.sides)
+            if isinstance(found := inherited_or_cause(reasoner, outcome.query), Unsatisfiable):
+                return
+            if not isinstance(found, InputError) and not (
+                found.lower is None or found.upper is None
+            ):
+                outcomes[place] = outcome._replace(interval=(found.lower, found.upper))
+
+    left = seconds_left()
+    is_late = given_up(PATIENCE_SECONDS if isinf(left) else _SHARE_OF_TIME * left, add)
+    if lacking := sum(outcome.interval is None for outcome in outcomes):
+        cause = "for lack of time" if is_late else "as the numbers give none or too many ties"
+        notes.append(f"{lacking:,} of the queries have no inherited interval, {cause}")
 
 
 def _estimate(kb: BaseCore, query: Query, notes: list[str]) -> float | None:

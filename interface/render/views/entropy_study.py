@@ -12,10 +12,12 @@ from amplia.probability.studies.entropy.study import (
     A_PRIORI,
     BLIND,
     CALIBRATED,
+    INHERITED,
     MAXENT,
     MEASURES,
     RIVALS,
     SCORED_GROUPS,
+    SHARED,
     SYSTEM_GROUPS,
     Figure,
 )
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
 _SCORE_TITLES = {"acg": "ACG", "spir": "sPIR", "eu": "EU"}
+_PER_INFERENCE = {f"{s}_per_inference": f"{t} per inference" for s, t in _SCORE_TITLES.items()}
 _PAPER_GROUPS = list(SYSTEM_GROUPS)
 _CORRECTED_GROUPS = [*RIVALS, A_PRIORI]
 _ACCURACY = {
@@ -45,6 +48,8 @@ class EntropyView(StudyView[EntropyResult, Figure]):
         self.study, self._figures = result.study, result.figures
         self._levels = list(dict.fromkeys(level for level, _, _ in self._figures))
         self._own = [reasoner.name for reasoner in self.study.judge.reasoners]
+        self._drawn = [*[INHERITED] * self.study.judge.inherits, *self._own]
+        """The further groups that the figures have."""
 
     def columns(self) -> list[TableColumn[Figure]]:
         return [
@@ -108,17 +113,31 @@ class EntropyView(StudyView[EntropyResult, Figure]):
         if counted := list(self.study.judge.counted.values()):
             yield self._table("Further systems. Inferences per run", "inferences", counted, 2)
         yield from self._corrections()
+        if self.study.judge.inherits:
+            yield from self._inherited()
+
+    def _inherited(self) -> Iterator[Section]:
+        yield (
+            f"{INHERITED} has what W adds to P, with the lower end of its inherited interval, "
+            "where that is above 0. The groups called shared have only the conclusions that are in "
+            "Z-P too, with that lower end, with Z's bound, and with maximum entropy's value."
+        )
+        every, name = [INHERITED, "Z-P", MAXENT], "Inherited intervals"
+        yield self._table(
+            f"{name}. Inferences per run", "inferences", [*every[:2], SHARED[0]], 2, False
+        )
+        for score, title in _SCORE_TITLES.items():
+            yield self._table(f"{name}. {title} per run", score, every, 3, False)
+        for measure, title in (_PER_INFERENCE | _ACCURACY).items():
+            yield self._table(f"{name}. {title}", measure, [*every[:2], *SHARED], 3, False)
 
     def _own_tables(self) -> Iterator[Section]:
         """The user's reasoners and scores, beside the paper's groups."""
         groups = [*self._own, *_PAPER_GROUPS]
-        titles = {
-            f"{score}_per_inference": f"{t} per inference" for score, t in _SCORE_TITLES.items()
-        }
         if self._own:
             yield "A reasoner's column has all its inferences; P-O has only those that P adds to O."
             yield self._table("Your reasoners. Inferences per run", "inferences", groups, 2, False)
-            for measure, title in titles.items():
+            for measure, title in _PER_INFERENCE.items():
                 yield self._table(f"Your reasoners. {title}", measure, groups, 3, False)
             for measure, title in _ACCURACY.items():
                 yield self._table(f"Your reasoners. {title}", measure, [*self._own, "Z-P"], 3)
@@ -131,11 +150,11 @@ class EntropyView(StudyView[EntropyResult, Figure]):
     def draw(self, figure: "Canvas") -> None:
         figure.set_size_inches(10.5, 11)
         panels = (
-            ("Figure 1. EU per run", "eu", [*_PAPER_GROUPS, *self._own]),
-            ("Figure 2. EU per inference", "eu_per_inference", [*_PAPER_GROUPS, *self._own]),
+            ("Figure 1. EU per run", "eu", [*_PAPER_GROUPS, *self._drawn]),
+            ("Figure 2. EU per inference", "eu_per_inference", [*_PAPER_GROUPS, *self._drawn]),
             ("Calibrated Z. sPIR per inference", "spir_per_inference", _CORRECTED_GROUPS),
             ("Calibrated Z. ACG per inference", "acg_per_inference", _CORRECTED_GROUPS),
-            *((title, measure, [*RIVALS, *self._own]) for measure, title in _ACCURACY.items()),
+            *((title, measure, [*RIVALS, *self._drawn]) for measure, title in _ACCURACY.items()),
         )
         for axes, (title, measure, groups) in zip(figure.subplots(3, 2).flat, panels, strict=True):
             self._panel(axes, measure, groups)
@@ -151,7 +170,7 @@ class EntropyView(StudyView[EntropyResult, Figure]):
         levels = sorted(level for level in self._levels if level is not None)
         for group in groups:
             points = {x: f for x in levels if (f := self._figures.get((x, group, measure)))}
-            style = line_style([*SCORED_GROUPS, *self._own].index(group))
+            style = line_style([*SCORED_GROUPS, *self._drawn].index(group))
             means, bars = [f.mean for f in points.values()], [2 * f.se for f in points.values()]
             axes.errorbar(list(points), means, bars, label=literal(group), **style)
             printed = {x: float(f.published) for x, f in points.items() if f.published}

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 _KEYS = ("kind", "name", "text", "rows", "frequency", "value", "verdict")
 _MAXENT, _OTHER, _NONE = "maxent", "(another)", "(nothing)"
+_INHERITED = "inherited"
+_TOTALS = {"total_acg": "total ACG", "total_spir": "total sPIR", "total_eu": "total EU"}
 _MEANS = {"mean_bound": "bound", "mean_frequency": "frequency", "error": "error"}
 _MEANS |= {"acg": "ACG", "spir": "sPIR", "eu": "EU", "maxent_error": "maxent error"}
 _FAIR_IF_HELD_OUT = (
@@ -43,13 +45,19 @@ class EvaluationView(PlotView[Evaluation, Sequence[object]]):
         result = self.result
         for r in result.rules:
             yield "rule", r["label"], r["rule"], r["rows"], r["frequency"], r["lower"], r["verdict"]
-        for query, counts, bounds, maxent in result.outcomes:
+        for outcome in result.outcomes:
+            query, counts, bounds, maxent, interval = outcome
             shared = str(query), counts.known, _float(counts.frequency)
             for name in result.system_names:
                 verdict = _verdict(bounds[name], counts) if name in bounds else "not inferred"
                 yield "query", name, *shared, _float(bounds.get(name)), verdict
             if maxent is not None:
                 yield "query", _MAXENT, *shared, maxent, "estimate"
+            if interval:
+                verdict = (
+                    _verdict(lower, counts) if (lower := outcome.inherited) else "not inferred"
+                )
+                yield "query", _INHERITED, *shared, _float(lower), verdict
         if found := result.confusion:
             value, rows = found.majority
             yield "accuracy", found.target, "", found.rows, result.accuracy, None, found.verdict
@@ -59,7 +67,7 @@ class EvaluationView(PlotView[Evaluation, Sequence[object]]):
         yield from (("note", "", note, None, None, None, "") for note in self.notes())
 
     def json(self) -> dict[str, Any]:
-        parts = ("rows", "rules", "queries", "systems", "maxent_error", "notes")
+        parts = ("rows", "rules", "queries", "systems", "inherited", "maxent_error", "notes")
         return {name: getattr(self.result, name) for name in parts} | {
             "predictions": self._predictions()
         }
@@ -143,6 +151,7 @@ class EvaluationView(PlotView[Evaluation, Sequence[object]]):
         panels = {"Rules": [(r["lower"], r["frequency"]) for r in self.result.rules]}
         for title, name, outcomes in self.result.by_system():
             panels[title] = [(o.bounds[name], o.counts.frequency) for o in outcomes]
+        panels["Inherited"] = [(o.inherited, o.counts.frequency) for o in self.result.scored]
         panels["Maximum entropy"] = [(o.maxent, o.counts.frequency) for o in self.result.scored]
         panels = {title: [p for p in points if None not in p] for title, points in panels.items()}
         panels = {title: points for title, points in panels.items() if points} or {"Rules": []}
@@ -177,37 +186,60 @@ class EvaluationView(PlotView[Evaluation, Sequence[object]]):
             return f"{'*' if is_over else ''}{_shown(bound)}"
 
         titles = [SYSTEMS[name].title for name in self.result.system_names]
+        has_intervals = any(outcome.interval for outcome in self.result.outcomes)
         rows = [
             [
                 *(str(o.query), f"{o.counts.known:,}", _shown(o.counts.frequency)),
                 *(cell(o, name) for name in self.result.system_names),
                 _shown(o.maxent),
+                *[" to ".join(map(_shown, o.interval or [None]))] * has_intervals,
             ]
             for o in self.result.outcomes
         ]
         title = "Queries, with each system's bound (* where it overstates)"
-        header = ["query", "rows", "frequency", *titles, _MAXENT]
+        header = ["query", "rows", "frequency", *titles, _MAXENT, *[_INHERITED] * has_intervals]
         return Grid(header, rows, title, range(1, len(header)))
 
     def _system_sections(self) -> Iterator[Section]:
         count = len(self.result.scored)
         kind = "sampled" if self.result.is_sampled else "given"
-        rows = [
-            [
-                *(scores["system"], f"{scores['inferences']:,}", _share(scores)),
-                *(_shown(scores[name], 4 if name == "eu" else 3) for name in _MEANS),
-            ]
-            for scores in self.result.systems
-        ]
         title = f"Systems on {count:,} {kind} {'query' if count == 1 else 'queries'}"
-        header = ["system", "infers", "overstates", *_MEANS.values()]
-        yield Grid(header, rows, f"{title}: means for each inference", range(1, len(header)))
+        yield _scores_grid(f"{title}: means for each inference", self.result.systems, _MEANS)
         yield (
             "A bound overstates if it is above the frequency. An error is a distance from the "
             "frequency; for ACG, sPIR and EU, higher is better."
         )
         if (error := self.result.maxent_error) is not None:
             yield f"Over all queries, the mean error of maximum entropy is {error:.3f}."
+        if self.result.inherited:
+            yield from self._inherited_sections()
+
+    def _inherited_sections(self) -> Iterator[Section]:
+        means = {key: _MEANS[key] for key in ("error", "acg", "spir", "eu")}
+        title = "Inherited intervals by their lower end: means for each inference, and totals"
+        yield _scores_grid(title, self.result.inherited, means | _TOTALS)
+        held = [
+            o.interval[0] <= (o.counts.frequency or 0) <= o.interval[1]
+            for o in self.result.scored
+            if o.interval and o.interval[1] - o.interval[0] < 1
+        ]
+        yield (
+            "An interval counts as an inference if it starts above 0. The shared lines have only "
+            f"the queries to which both it and Z give a bound. Of {counted(len(held), 'interval')} "
+            f"narrower than 0 to 1, the frequency lies in {sum(held):,}."
+        )
+
+
+def _scores_grid(title: str, records: list[dict[str, Any]], columns: dict[str, str]) -> Grid:
+    rows = [
+        [
+            *(scores["system"], f"{scores['inferences']:,}", _share(scores)),
+            *(_shown(scores[name], 4 if name == "eu" else 3) for name in columns),
+        ]
+        for scores in records
+    ]
+    header = ["system", "infers", "overstates", *columns.values()]
+    return Grid(header, rows, title, range(1, len(header)))
 
 
 def _cells(found: Confusion) -> Iterator[tuple[str, str, int]]:

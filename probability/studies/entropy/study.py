@@ -45,6 +45,9 @@ MAXENT = "maxent"
 # These give a number to the same conclusions, those of Z-P.
 RIVALS = ("Z-P", CALIBRATED, BLIND, MAXENT)
 SCORED_GROUPS = (*SYSTEM_GROUPS, CALIBRATED, BLIND, A_PRIORI, MAXENT)
+INHERITED = "inherited"
+# These give a number to the same conclusions too: those that are in both Z-P and `inherited`.
+SHARED = ("inherited-shared", "Z-shared", "maxent-shared")
 MEASURES = ("inferences", "errors", *SCORES)
 MOST_KEPT_RUNS = 200_000
 # An estimate this near the truth does not overstate it.
@@ -106,12 +109,17 @@ class Judge:
     reasoners: Sequence[OwnReasoner]
     scores: Sequence[OwnScore]
     keeps_runs: bool
+    inherits: bool = False
+
+    @property
+    def optional_groups(self) -> list[str]:
+        """The scored groups that were asked for."""
+        return [*[INHERITED, *SHARED] * self.inherits, *(each.name for each in self.reasoners)]
 
     @property
     def variables(self) -> list[tuple[str, str]]:
         """Pairs of a group and a measure."""
-        own = [reasoner.name for reasoner in self.reasoners]
-        measures = [*MEASURES, *(score.name for score in self.scores)]
+        own, measures = self.optional_groups, [*MEASURES, *(score.name for score in self.scores)]
         return [
             *itertools.product([*SCORED_GROUPS, *own], measures),
             *itertools.product([*RIVALS, *own], ["distance"]),
@@ -131,6 +139,13 @@ class Judge:
         values = estimates(runs.language, runs.premises, numbers)
         values = np.take_along_axis(values, asked.queries, axis=1)
         groups[MAXENT] = drawn(values, asked.added(Z), _FITTING_ERROR)
+        if self.inherits:
+            from amplia.probability.studies.entropy.inherited import lower_ends
+
+            lowers = lower_ends(runs, asked)
+            groups[INHERITED] = drawn(lowers, lowers > 0, _FITTING_ERROR)
+            for group, bounds in zip(SHARED, (lowers, asked.bounds[Z], values), strict=True):
+                groups[group] = drawn(bounds, asked.added(Z) & (lowers > 0), _FITTING_ERROR)
         for reasoner in self.reasoners:
             groups[reasoner.name] = drawn(*reasoner.answers(runs, asked.queries), _FITTING_ERROR)
         per_run = {
@@ -158,7 +173,7 @@ class Judge:
 
 
 class EntropyStudy(Simulation[tuple[Purpose, Level], Outcome]):
-    """`also` names further systems to count. `score` and `calibration` define calibrated Z."""
+    """`also` has further systems, or `inherited`. `score` and `calibration` define calibrated Z."""
 
     def __init__(
         self,
@@ -176,8 +191,15 @@ class EntropyStudy(Simulation[tuple[Purpose, Level], Outcome]):
             settings = replace(settings, queries=SAMPLED_QUERIES)
         self.settings, self.score = settings, score
         is_short = settings.runs * len(settings.levels) <= MOST_KEPT_RUNS
-        self.judge = Judge(_counted_groups(also), reasoners, scores, is_short)
-        taken = {*SCORED_GROUPS, *self.judge.counted.values(), *MEASURES, "distance"}
+        also = [also] if isinstance(also, str) else also
+        self.judge = Judge(_counted_groups(also), reasoners, scores, is_short, INHERITED in also)
+        taken = {
+            *SCORED_GROUPS,
+            *[INHERITED, *SHARED] * self.judge.inherits,
+            *self.judge.counted.values(),
+            *MEASURES,
+            "distance",
+        }
         for name in [each.name for each in reasoners] + [each.name for each in scores]:
             if name in taken or name.endswith("_per_inference"):
                 raise InputError(f"the study has its own use for the name {name!r}; choose another")
@@ -235,7 +257,7 @@ class EntropyStudy(Simulation[tuple[Purpose, Level], Outcome]):
     def _figures_at(self, level: Level) -> Iterator[Figure]:
         if (outcome := self.totals.get((Purpose.JUDGING, level))) is None:
             return
-        moments, own = outcome.moments, [reasoner.name for reasoner in self.judge.reasoners]
+        moments, own = outcome.moments, self.judge.optional_groups
         variables = {name: index for index, name in enumerate(self.judge.variables)}
         found = {name: moments.average(index) for name, index in variables.items()}
         scores = [*SCORES, *(score.name for score in self.judge.scores)]
@@ -253,7 +275,7 @@ class EntropyStudy(Simulation[tuple[Purpose, Level], Outcome]):
 
 def _counted_groups(also: Sequence[str]) -> dict[str, str]:
     # Maximum entropy is a further reasoner too, but costs so little that it is always there.
-    named = [name for name in ([also] if isinstance(also, str) else also) if name != MAXENT]
+    named = [name for name in also if name not in (MAXENT, INHERITED)]
     if not named:
         return {}
     systems, extended = system_names(named), further_systems()
