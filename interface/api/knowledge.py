@@ -154,7 +154,9 @@ class KnowledgeBase(BaseCore):
         from amplia.api.verdicts.case_batch import CaseBatch
         from amplia.api.verdicts.conclusions import conclude
 
-        inferring = partial(conclude, given=given, system=system, about=about, maxent=maxent, closed=closed)
+        inferring = partial(
+            conclude, given=given, system=system, about=about, maxent=maxent, closed=closed
+        )
         return CaseBatch(self, inferring, inherited, timeout is not None).conclusions(timeout)
 
     def conclude_cases(

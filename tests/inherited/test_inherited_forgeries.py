@@ -63,6 +63,14 @@ def test_a_forgery_is_rejected(genuine, source, forge, cause):
         amplia.check(certificate)
 
 
+@pytest.mark.parametrize(("link", "lower"), [("b & e -> c", 0), ("b & e <-> c & e", 0.9)])
+def test_of_strict_statements_only_an_arrow_leads_to_an_effect(link, lower):
+    kb = amplia.parse(f"a => b >= 0.9\n{link}")
+    assert (
+        float(amplia.check(inherited_certificate(inherited(kb, "a & c => b")), kb).lower) == lower
+    )
+
+
 def test_no_forger_can_carry_a_rule_over_to_its_own_effect(genuine, monkeypatch):
     kb = amplia.parse("t1: P(t | d) = 0.9\nrate: P(d) = 0.5\nP(t | !d) = 0.9")
     with monkeypatch.context() as patch:

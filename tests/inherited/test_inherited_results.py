@@ -16,6 +16,7 @@ from amplia.logic import limits
 from amplia.logic.deadline import check_time
 from amplia.probability import refutation
 from amplia.probability.inherited.case import Inheritance
+from amplia.studies import entropy_study
 
 WEAK_CHAIN = "first: x => a >= 0.7\nsecond: a => d >= 0.7\nusual: true => !d >= 0.51"
 
@@ -174,3 +175,33 @@ def test_a_table_of_cases_has_intervals_on_request(tmp_path):
     done = run(*arguments, "--inherited", stdin="x,a\nyes,\nno,yes\n")
     rows = [(row["value"], row["lower"], row["upper"]) for row in json.loads(done.stdout)["cases"]]
     assert rows == [(None, "49/100", "49/100"), ("yes", "7/10", "1")]
+
+
+def test_the_study_scores_the_lower_ends_of_what_w_adds_to_p():
+    def lower_end(kb, query):
+        is_added = kb.ask(query, "w") and not kb.ask(query, "p")
+        return (kb.bounds(query, inherited=True).lower or None) if is_added else None
+
+    result = entropy_study(
+        also=["inherited"], reasoners={"own": lower_end}, atoms=3, entropies=[1.5], runs=6
+    )
+    for measure in ("inferences", "errors", "spir", "distance_per_inference"):
+        assert result[1.5, "inherited", measure].mean == pytest.approx(
+            result[1.5, "own", measure].mean
+        )
+    shared = {
+        result[1.5, f"{name}-shared", "inferences"].mean for name in ("inherited", "Z", "maxent")
+    }
+    assert len(shared) == 1 and 0 < min(shared) < result[1.5, "Z-P", "inferences"].mean
+    assert "Inherited intervals. EU per run" in str(result)
+
+
+def test_evaluate_scores_it_beside_z_on_all_and_on_the_same_queries():
+    table = {"bird": [1] * 4 + [0], "red": [1, 1, 1, 0, 1], "fly": [1, 1, 0, 1, 0]}
+    kb, queries = amplia.parse("bird => fly >= 0.6"), ["bird & red => fly", "!fly => !bird"]
+    result = kb.evaluate(table, queries)
+    scores = {each["system"]: (each["inferences"], each["total_spir"]) for each in result.inherited}
+    assert scores["inherited"] == scores["Z, shared"] == (1, pytest.approx(0.6))
+    assert scores["Z"] == (2, pytest.approx(0.6 - 0.1))
+    assert result.queries[1]["inherited_lower"] == 0 and "maxent, shared" in str(result)
+    assert kb.evaluate(table, queries, inherited=False).inherited == []

@@ -14,8 +14,9 @@ from amplia.logic.deadline import given_up
 from amplia.logic.errors import AmpliaError, AmpliaWarning, OutOfTime
 from amplia.logic.language.attributes import Categorical
 from amplia.logic.language.base import Conditional
+from amplia.logic.language.comparisons import subject_of
 from amplia.logic.language.formula import Formula, atom, atoms_of, neg
-from amplia.logic.reasons.subjects import subject_of, subjects
+from amplia.logic.reasons.subjects import subjects
 from amplia.probability.refutation import PATIENCE_SECONDS
 
 SLOW = "slow"

@@ -191,7 +191,13 @@ class Conclusions(Answers):
 
 
 def conclude(
-    kb: BaseCore, is_checked: bool, given: object, system: str, about: str | None = None, maxent: bool = False, closed: bool = False
+    kb: BaseCore,
+    is_checked: bool,
+    given: object,
+    system: str,
+    about: str | None = None,
+    maxent: bool = False,
+    closed: bool = False,
 ) -> Conclusions:
     """What follows about the case that a formula describes, or each formula of a list."""
     listed = given if isinstance(given, list | tuple) else [given]
@@ -202,9 +208,11 @@ def conclude(
         notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
     )
     for note in case.notes:
-        warnings.warn(note, AmpliaWarning, stacklevel=3)
+        warnings.warn(note, AmpliaWarning, stacklevel=6)  # The caller of kb.conclude.
     subject = None if about is None else subject_named(kb.base, about)
-    return conclusions_of(kb, case, system_name(system), subject, maxent, closed, is_checked).settled()
+    return conclusions_of(
+        kb, case, system_name(system), subject, maxent, closed, is_checked
+    ).settled()
 
 
 def conclusions_of(
@@ -241,7 +249,9 @@ def conclusions_of(
         query = replace(case, conditional=conditional, text=str(conditional))
         estimate = maxent_estimate(kb, query) if maxent else None
         due = {"numbers": None} if not is_checked and is_contestable(reasoner, conditional) else {}
-        found = Conclusion(reasoner, query, system, True, maxent=estimate, missing=due, found=each, review=review)
+        found = Conclusion(
+            reasoner, query, system, True, maxent=estimate, missing=due, found=each, review=review
+        )
         inferred.append(found.checked())
     return Conclusions(reasoner, case, system, about, inferred, open_, None, review, stated)
 
