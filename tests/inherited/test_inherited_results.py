@@ -86,7 +86,7 @@ def test_a_refused_interval_costs_no_verdict(monkeypatch):
     kb = amplia.parse(f"{CLASSES}\nP(p | q & r) in [0.1, 0.95]")
     [conclusion] = kb.conclude("q & r")
     assert (conclusion.conclusion, conclusion.interval) == ("p", None)
-    assert "refused: ties among 2 rules (2, 3)" in str(kb.conclude("q & r"))
+    assert "refused: ties among 3 rules (1, 2, 3)" in str(kb.conclude("q & r"))
     assert "refused" in kb.ask("q & r => p", "w").why()
     assert kb.ask_all(["q & r => p"], "w", inherited=True)[0].entailed
     assert "ties among" in kb.report(["q & r => p"], "w")
