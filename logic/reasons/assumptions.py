@@ -20,11 +20,16 @@ def assumed_facts(
     They speak only of names that no default concludes. The shortest come first.
     """
     traits, base = system_class(system), reasoner.base
-    used = [index for index in used if not base.statements[index].strict]
-    if traits.order is None or not traits.allows_exceptions or not used:
+    is_strict = all(base.statements[index].strict for index in used)
+    if traits.order is None or not traits.allows_exceptions or is_strict:
         return
     case, goal = query.sides
-    concluding, by_default = reasoner.derived(_concluding)
+    concluding, by_default, disputed = reasoner.derived(_concluding)
+    # A long chain has many premises against whose results no rule speaks.
+    about_goal = (concluding.get(name, set()).intersection(used) for name in subjects(goal))
+    used = [
+        i for i in disputed.intersection(used).union(*about_goal) if not base.statements[i].strict
+    ]
     results = {as_written(base.statements[index]).consequent for index in used}
     topics = subjects(goal, *(base.statements[i].conditional.consequent for i in used))
     stated, found = set(conjuncts(case)), list[set[Formula]]()
@@ -51,7 +56,11 @@ def assumed_facts(
             yield opposite(conj(*parts))
 
 
-def _concluding(reasoner: Reasoner) -> tuple[dict[str, set[int]], set[str]]:
-    """For each subject the rules about it, and the subjects that some default concludes."""
+def _concluding(reasoner: Reasoner) -> tuple[dict[str, set[int]], set[str], set[int]]:
+    """The rules about each subject, the subjects of defaults, and the rules that differ on one."""
     found, rules = premises_concluding(reasoner.base), reasoner.base.statements
-    return found, {name for name in found if any(not rules[i].strict for i in found[name])}
+    differing = (
+        each for each in found.values() if len({as_written(rules[i]).consequent for i in each}) > 1
+    )
+    by_default = {name for name in found if any(not rules[i].strict for i in found[name])}
+    return found, by_default, set[int]().union(*differing)

@@ -8,7 +8,7 @@ from amplia.logic import limits
 from amplia.logic.concurrency import cached
 from amplia.logic.errors import InputError
 from amplia.logic.language.base import Base, Conditional, Statement
-from amplia.logic.language.formula import FALSE, TRUE, Formula, conj, conjuncts, opposite
+from amplia.logic.language.formula import FALSE, TRUE, Formula, atoms_of, conj, conjuncts, opposite
 from amplia.logic.reasoner import Reasoner
 from amplia.logic.solving.support import Attempt, minimal
 from amplia.probability.checker.assumptions import assumption, is_uncertain
@@ -37,7 +37,7 @@ class Inheritance:
 
     def __init__(self, reasoner: Reasoner, given: Formula) -> None:
         self.base, self.given = reasoner.stated, given
-        self._order, self._signature = _shared_by_cases(reasoner)
+        self._order, self._signature = reasoner.derived(Order), reasoner.derived(_signature_of)
         self._applying: dict[int, bool] = {}
 
     @cached
@@ -208,8 +208,16 @@ class InheritedInterval:
         for ceiling in self._at("upper") if "upper" in self.narrowed else tight:
             carried = _grounds([ceiling], assumed=True)
             base, certain, added = case.extended(carried)
-            premises = [*sorted([*certain, *_grounds([ceiling], assumed=False)]), *added]
-            found = Program(base, premises).maximum(self.query)
+            sides = ((index, base.statements[index].conditional.sides) for index in certain)
+            near = [
+                index
+                for index, each in sides
+                if base.statements[index].declares or ceiling.atoms.issuperset(atoms_of(each))
+            ]
+            for logic in near, certain:  # The fewer there are, the quicker they are cut down.
+                premises = [*sorted([*logic, *_grounds([ceiling], assumed=False)]), *added]
+                if (found := Program(base, premises).maximum(self.query)).value == ceiling.value:
+                    break
             needed = set(capping_premises(base, self.query, found, premises))
             stated |= needed.difference(added)
             assumed.update(rule for rule, at in zip(carried, added, strict=True) if at in needed)
@@ -244,9 +252,8 @@ def _grounds(ceilings: Iterable[Ceiling], assumed: bool) -> list[int]:
     return sorted({each.rule for each in premises if (each.role != "stated") == assumed})
 
 
-@lru_cache(maxsize=4)
-def _shared_by_cases(reasoner: Reasoner) -> tuple[Order, Signature]:
-    return Order(reasoner), Signature(reasoner.stated)
+def _signature_of(reasoner: Reasoner) -> Signature:
+    return Signature(reasoner.stated)
 
 
 @lru_cache(maxsize=4)

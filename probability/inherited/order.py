@@ -16,7 +16,7 @@ class Order:
     """The order of the rules of one base, which are given by position. Any thread may use it."""
 
     def __init__(self, reasoner: Reasoner) -> None:
-        self._reasoner, self._specificity = reasoner, Specificity(reasoner)
+        self._reasoner, self._specificity = reasoner, reasoner.derived(Specificity)
         self._rules = rules = reasoner.stated.statements
         has_strengths, steered = (
             any(rule.strength for rule in rules),

@@ -41,9 +41,13 @@ class Ceiling:
     """Those of a link, where they count."""
     assumes: bool
     """Whether it rests on any assumption."""
+    atoms: frozenset[str]
+    """Those of its extract."""
 
     @classmethod
-    def of(cls, found: _Solution, premises: list[Premise], link: Sequence["Ceiling"]) -> "Ceiling":
+    def of(
+        cls, found: _Solution, extract: Extract, premises: list[Premise], link: Sequence["Ceiling"]
+    ) -> "Ceiling":
         """From the program of these premises, and last of a link's interval."""
         used = [premises[index] for index, _ in found.limits if index < len(premises)]
         behind = [link[ENDS.index(end)] for index, end in found.limits if index == len(premises)]
@@ -51,7 +55,7 @@ class Ceiling:
             # A certain limit has no multiplier that would tell whether it counts.
             behind += (each for each in link if not each.value)
         assumes = any(each.role != "stated" for each in used) or any(b.assumes for b in behind)
-        return cls(found.value, used, behind, assumes)
+        return cls(found.value, used, behind, assumes, extract.atoms)
 
     def grounds(self) -> Iterator[Premise]:
         """The premises, here and behind the links."""
@@ -102,7 +106,7 @@ class Programs:
         for key, extract in reversed(waiting):
             premises, link = without(extract.premises, key[1]), self._link(extract, key[1])
             found = self._ends(Conditional(self.given, key[0]), extract, premises, link)
-            self._known[key] = tuple(Ceiling.of(each, premises, link) for each in found)
+            self._known[key] = tuple(Ceiling.of(each, extract, premises, link) for each in found)
         return self._known[first]
 
     def possibility(
@@ -114,7 +118,7 @@ class Programs:
         found = self.signature.program(statements, extract.atoms).maximum(
             Conditional(formula, TRUE)
         )
-        return Ceiling.of(_Solution.of(found), premises, link), list(found.masses)
+        return Ceiling.of(_Solution.of(found), extract, premises, link), list(found.masses)
 
     def _link(self, extract: Extract, left_out: Rules) -> Ceilings:
         return self.ceilings(atom(extract.link[0]), left_out) if extract.link else ()

@@ -45,6 +45,10 @@ def compare(seed, shape):
         if len(choices) == 1:
             assert definition.under(found.assumed, asked) == ends, where
         seen.update(name for name in ("assumed", "tied", "set_aside") if getattr(found, name))
+    needed, carried = found.capping
+    if len(choices) == 1:
+        stated = [r for i, r in enumerate(base.rules) if i in needed]
+        assert definition.under(carried, asked, stated=stated)[1] == found.upper, about
     claim = amplia.check(inherited_certificate(found), kb)
     assert (claim.lower, claim.upper) == ends, about
     for rule in found.set_aside:

@@ -31,6 +31,8 @@ from amplia.probability.tight.search.signs import Signs, signs_of
 
 _FEW_ROWS = 10
 """Up to here, exact pivots and exact pricing alone are quickest."""
+_FEW_ROWS_AMONG_STRICT = 30
+"""The same where strict formulas far outnumber the rows, and so get in the way of local search."""
 _RANDOM_WORLDS_PER_ROW = 8
 
 
@@ -57,7 +59,8 @@ class ColumnGeneration:
         found = self._priced(Vertex(Fraction(0), {}, {}))
         if isinstance(found, Maximum):
             return found
-        if len(self._entries) > _FEW_ROWS:
+        rows, is_hemmed_in = len(self._entries), len(self._problem.strict) > 2 * len(self._entries)
+        if rows > (_FEW_ROWS_AMONG_STRICT if is_hemmed_in else _FEW_ROWS):
             return self._with_hints(starts, found)
         self.worlds = list(starts)
         while not isinstance(found, Maximum):
