@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from amplia.api.bases.loading import load, load_queries, parse, parse_queries
     from amplia.api.data.learning import learn
     from amplia.api.knowledge import KnowledgeBase
-    from amplia.api.proofs.checking import check
+    from amplia.api.proofs.checking import check, export_lean
     from amplia.api.proofs.exercises import check_folder, check_lines, typeset
     from amplia.api.proofs.postulates import postulate, postulate_table
     from amplia.api.proofs.soundness import Soundness
@@ -50,6 +50,7 @@ __all__ = [
     "check",
     "check_folder",
     "check_lines",
+    "export_lean",
     "learn",
     "load",
     "load_queries",
@@ -66,7 +67,7 @@ _HOMES = {
     "api.verdicts.answer": ("Answer",),
     "api.verdicts.answers": ("Answers",),
     "api.bases.building": ("statement",),
-    "api.proofs.checking": ("check",),
+    "api.proofs.checking": ("check", "export_lean"),
     "api.proofs.exercises": ("check_folder", "check_lines", "typeset"),
     "api.proofs.postulates": ("postulate", "postulate_table"),
     "api.knowledge": ("KnowledgeBase",),

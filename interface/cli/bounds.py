@@ -1,12 +1,13 @@
 """`amplia bounds`."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from itertools import combinations
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from amplia.api.probabilities.maxent import MaxentFactors
-from amplia.cli.batches import run_batch, save_certificate
+from amplia.cli.batches import run_batch, save_certificate, write_out
 from amplia.cli.formats import Formats
 from amplia.cli.loading import BaseSource, gather_queries, grouped_options
 from amplia.cli.options import (
@@ -73,6 +74,12 @@ def bounds(
         bool, typer.Option("--percent", help="With --rows, the table has percentages.")
     ] = False,
     certificate: CertificateFile = None,
+    lean: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE", help="Write a proof of the interval for Lean 4; - for stdout."
+        ),
+    ] = None,
     sheet: SheetName = None,
     encoding: Encoding = None,
     timeout: Timeout = None,
@@ -90,14 +97,24 @@ def bounds(
         --response conclusion --percent
     """
     formats.check(base.path, queries, rows)
-    check_output(certificate, base.path, queries, rows)
-    if certificate is not None and certificate == formats.csv:
-        raise InputError("--certificate and --csv need different files")
+    named = {"--certificate": certificate, "--lean": lean, "--csv": formats.csv}
+    outputs = {option: path for option, path in named.items() if path is not None}
+    for path in (certificate, lean):
+        check_output(path, base.path, queries, rows)
+    for one, other in combinations(outputs, 2):
+        if outputs[one] == outputs[other]:
+            raise InputError(f"{one} and {other} need different files")
+    if lean is not None and (coherent or symbolic or rows is not None):
+        raise InputError(
+            "--lean proves one tight or inherited interval, "
+            "so it does not go with --coherent, --symbolic or --rows"
+        )
     if rows == "-" and rows in (base.path, queries):
         raise InputError("standard input can hold only one of the base, the queries and the rows")
     asked = gather_queries(texts, queries, base.path, timeout)
-    if len(asked) > 1 and (rows, certificate) != (None, None):
-        raise InputError(f"{'--certificate' if rows is None else '--rows'} takes one query")
+    for option, path in {"--rows": rows, "--certificate": certificate, "--lean": lean}.items():
+        if len(asked) > 1 and path is not None:
+            raise InputError(f"{option} takes one query")
     if inherited and (coherent is not None or symbolic or rows is not None):
         raise InputError("--inherited goes with none of --coherent, --tight, --symbolic and --rows")
     if rows is not None:
@@ -122,12 +139,12 @@ def bounds(
     wanted = {"symbolic": symbolic, "distributions": distributions, "maxent": maxent or factors}
     extras = [name for name, is_wanted in wanted.items() if is_wanted]
     extras += ["inherited"] * inherited + ["list"] * (queries is not None or len(asked) > 1)
-    keep = None if certificate is None else partial(save_certificate, path=certificate)
+    keep = None if (certificate, lean) == (None, None) else partial(_keep, certificate, lean)
 
     def give(found: "Ranges", fitted: MaxentFactors | None) -> None:
         if batch.stopped_by and "list" not in extras:
             return  # What a batch has found is worth having. One query gives all or nothing.
-        if certificate != "-":
+        if "-" not in (certificate, lean):
             formats.give(found, fitted)
             return
         for sentence in found[0].bounds.notes if found[0].bounds else ():
@@ -137,6 +154,15 @@ def bounds(
 
     batch = RangeBatch(base.open, asked, bool(coherent), tolerance, extras, keep)
     run_batch(batch, "Bounding", timeout, give, factors)
+
+
+def _keep(certificate: str | None, lean: str | None, evidence: dict[str, Any]) -> None:
+    if certificate is not None:
+        save_certificate(evidence, certificate)
+    if lean is not None and evidence["claim"] != "conflict":  # That has an error of its own.
+        from amplia.render.lean import as_lean
+
+        write_out(as_lean(evidence), lean)
 
 
 def _give_rows(table: "RowBounds", formats: Formats) -> None:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -50,9 +50,7 @@ def check(
     ] = None,
     form: Annotated[
         str,
-        typer.Option(
-            "--format", metavar="FORMAT", help="text, json; latex or bussproofs to typeset it."
-        ),
+        typer.Option("--format", metavar="FORMAT", help="text, json, latex, bussproofs or lean."),
     ] = "text",
     fragment: Fragment = False,
     arrow: Arrow = None,
@@ -71,11 +69,13 @@ def check(
     if base and file == base.path == "-":
         raise InputError("standard input can hold the base or the proof, but not both")
     form = "json" if formats.as_json else "latex" if formats.latex else form
-    form = chosen_format(form, ("text", "json", *LATEX_STYLES), fragment, arrow)
+    form = chosen_format(form, ("text", "json", *LATEX_STYLES, "lean"), fragment, arrow)
     inputs = [file, base.path] if base else [file]
     formats.check(*inputs)
     check_output(output, *inputs)
     if file != "-" and os.path.isdir(file):
+        if form == "lean":
+            raise InputError("--format lean converts one file, and not a folder")
         if form == "bussproofs" or arrow is not None:
             raise InputError("the marks of a folder are a table, with no proof tree and no arrow")
         from amplia.api.proofs.exercises import Marking
@@ -98,10 +98,13 @@ def check(
         with alarm(timeout):
             kb = base.open() if base else None
             text, source = read_text(file, limits.CERTIFICATE_BYTES), source_name(file)
-            claim = checking.check(text, kb, query=query, system=system, rules=rules, source=source)
-            if form in LATEX_STYLES:
+            pins: dict[str, Any] = {"query": query, "system": system, "rules": rules}
+            if form == "lean":
+                result = checking.export_lean(text, kb, source=source, **pins)
+            elif form in LATEX_STYLES:
                 from amplia.api.proofs.exercises import typeset
 
+                claim = checking.check(text, kb, source=source, **pins)
                 result = typeset(
                     text,
                     kb,
@@ -114,6 +117,7 @@ def check(
                     unknown_atoms=claim.unknown_atoms,
                 )
             else:
+                claim = checking.check(text, kb, source=source, **pins)
                 result = _confirmation(claim, kb is not None, form == "json")
     except CheckError as error:
         if form == "json":

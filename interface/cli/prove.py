@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from amplia.api.proofs.proof import Proof
 
 LATEX_STYLES = {"latex": "table", "bussproofs": "tree"}
-_FORMATS = ("text", "json", *LATEX_STYLES, "html", "dot")
+_FORMATS = ("text", "json", *LATEX_STYLES, "html", "dot", "lean")
 
 Fragment = Annotated[
     bool, typer.Option("--fragment", help="LaTeX to paste into a document, with no preamble.")
@@ -83,6 +83,8 @@ def _written(proof: "Proof", form: str, expand: bool, fragment: bool, arrow: str
         return proof.latex(LATEX_STYLES[form], fragment, arrow, expand)
     if form == "json":
         return proof.json()
+    if form == "lean":
+        return proof.lean() if not proof.search_failed else ""
     if form == "html":
         return proof.html(expand=expand)
     return proof.dot(expand) if form == "dot" else proof.text(expand)

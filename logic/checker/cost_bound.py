@@ -59,7 +59,7 @@ class Objective:
         core, count = term
         if count >= len(self._counts.get(core, ())):
             # Doubling keeps the work for rising counts in proportion to that for the last.
-            self._counts[core] = _at_least(self._members[core], 2 * count - 2)
+            self._counts[core] = at_least(self._members[core], 2 * count - 2)
         return self._counts[core][count]
 
     def add_core(self, core: list[Term]) -> None:
@@ -72,12 +72,12 @@ class Objective:
         self._members.append(list(map(self.formula, core)))
 
 
-def _at_least(terms: list[Formula], highest: int) -> list[Formula]:
+def at_least(terms: list[Formula], highest: int) -> list[Formula]:
     """For k from 0 to at most `highest`, the formula that at least k of the terms are true."""
     if len(terms) == 1:
         return [TRUE, terms[0]]
     half = len(terms) // 2
-    left, right = _at_least(terms[:half], highest), _at_least(terms[half:], highest)
+    left, right = at_least(terms[:half], highest), at_least(terms[half:], highest)
     counts = [TRUE]
     for count in range(1, min(highest, len(terms)) + 1):
         check_time()

@@ -76,12 +76,7 @@ def check_branching(
     entry = fields(step, "variables clauses tree", "a branching")
     variables = list(map(document.formula, typed(entry["variables"], list, "variables")))
     clauses = [listed(each, int, "a clause") for each in typed(entry["clauses"], list, "clauses")]
-    denials = {number: neg(formula) for number, formula in enumerate(variables, 1)}
-    denials |= {-number: formula for number, formula in enumerate(variables, 1)}
-    Malformed.unless(set(chain(*clauses)) <= denials.keys(), "a clause has an unlisted variable")
-    # `conj` would splice a long conjunction into every clause that has it.
-    failures = (compound("and", (TRUE, *map(denials.__getitem__, clause))) for clause in clauses)
-    some_fails = compound("or", (FALSE, *failures))
+    some_fails = some_clause_fails(variables, clauses)
     document.refute([*certain, some_fails], "a clause of the branching can fail")
 
     numbers = {formula: number for number, formula in enumerate(variables, 1)}
@@ -90,6 +85,16 @@ def check_branching(
         if formula in numbers:
             weights[numbers[formula]] += weight
     _check_tree(entry["tree"], ClauseBounds(clauses, weights, total), len(variables))
+
+
+def some_clause_fails(variables: Sequence[Formula], clauses: Sequence[Clause]) -> Formula:
+    """What holds in the worlds where one of the clauses is false."""
+    denials = {number: neg(formula) for number, formula in enumerate(variables, 1)}
+    denials |= {-number: formula for number, formula in enumerate(variables, 1)}
+    Malformed.unless(set(chain(*clauses)) <= denials.keys(), "a clause has an unlisted variable")
+    # `conj` would splice a long conjunction into every clause that has it.
+    failures = (compound("and", (TRUE, *map(denials.__getitem__, clause))) for clause in clauses)
+    return compound("or", (FALSE, *failures))
 
 
 def _check_tree(value: object, bounds: ClauseBounds, variables: int) -> None:

@@ -58,12 +58,18 @@ def check_elimination(
 ) -> None:
     """Confirm that the sum of the terms is positive in no world that the premises allow."""
     order = listed(fields(step, "eliminate", "an elimination")["eliminate"], str, "an order")
-    states, eliminated = States(Base(tuple(base.statements[i] for i in premises))), set(order)
-    certain = Constraints.of(base, (i for i in premises if not base.statements[i].declares)).certain
-    # Strict formulas with other variables are left out, which can only admit more worlds.
-    strict = [formula for formula in certain if eliminated.issuperset(states.scope(formula))]
+    states = States(Base(tuple(base.statements[i] for i in premises)))
+    strict = strict_within(base, premises, states, set(order))
     maximum = Elimination(states, narrow_sum(states, terms, strict), order).maximum
     BadStep.unless(maximum <= 0, "a world has a positive sum, so the multipliers prove no bound")
+
+
+def strict_within(
+    base: Base, premises: Iterable[int], states: States, variables: set[str]
+) -> list[Formula]:
+    """What is certain of these variables alone. Leaving out the rest can only admit more worlds."""
+    certain = Constraints.of(base, (i for i in premises if not base.statements[i].declares)).certain
+    return [formula for formula in certain if variables.issuperset(states.scope(formula))]
 
 
 def narrow_sum(

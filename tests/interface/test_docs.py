@@ -8,6 +8,7 @@ import doctest
 import importlib
 import os
 import re
+import shutil
 import subprocess
 import sys
 from inspect import isfunction
@@ -37,6 +38,8 @@ OPTIONS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 def check_console(block):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
+        if command.startswith("lean ") and not shutil.which("lean"):
+            continue
         done = subprocess.run(
             command,
             shell=True,

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from amplia.api.probabilities.conflicts import require_satisfiable
 from amplia.api.probabilities.maxent import IMPOSSIBLE, ForcedZero
-from amplia.api.result import TableResult
+from amplia.api.result import TableResult, view_of
 from amplia.files.cells import ratio
 from amplia.grammar.queries import Query
 from amplia.logic.deadline import time_limit
@@ -104,6 +104,11 @@ class Bounds(TableResult):
             assert isinstance(self._found, Maximum)
             feasible = program_of(base).feasibility
             return certificate.impossibility_certificate(base, query, self._found, feasible)
+
+    def lean(self, *, timeout: float | None = None) -> str:
+        """A file of Lean 4 which proves that both ends hold and are attained."""
+        with time_limit(timeout):
+            return str(view_of("certificates:CertificateView", self.certificate()).lean())
 
     def symbolic(self, *, timeout: float | None = None) -> "SymbolicBounds":
         """Each end as a sympy formula in the premises' probabilities, with its conditions.

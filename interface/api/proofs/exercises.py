@@ -74,7 +74,8 @@ def typeset(
     True
     """
     typed = _derivation(proof, kb, system, rules, source)
-    shown = TypedResult(typed, replace(typed.claim(), unknown_atoms=tuple(unknown_atoms)))
+    claim = typed.confirmation().claim
+    shown = TypedResult(typed, replace(claim, unknown_atoms=tuple(unknown_atoms)))
     return str(view_of("proofs:TypedView", shown).latex(style, fragment, arrow))
 
 

@@ -7,7 +7,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from amplia.api.result import Result
+from amplia.api.result import Result, view_of
 from amplia.api.verdicts.worth import Caveats
 from amplia.logic.checker.table import SYSTEMS, module_name
 from amplia.logic.concurrency import cached
@@ -158,6 +158,13 @@ class Proof(Result):
         The arrow is one of `=>`, `|~`, `~>` and `->`.
         """
         return str(self._view.latex(style, fragment, arrow, expand))
+
+    def lean(self) -> str:
+        """A file of Lean 4 that states the verdict and its bound, and proves them.
+
+        It covers O, P, Z and QC. For another system, or without evidence, it raises `InputError`.
+        """
+        return str(view_of("certificates:CertificateView", self.certificate()).lean())
 
     def dot(self, expand: bool = False) -> str:
         """A graph for Graphviz."""

@@ -7,7 +7,7 @@ step the checker refuses.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import cast
+from typing import NamedTuple, cast
 
 from amplia.logic.checker.envelope import check_certificate
 from amplia.logic.checker.errors import BadStep
@@ -67,12 +67,19 @@ class WrongStep(CheckError):
         return WrongStep, (self.rule, self.step)
 
 
+class Confirmation(NamedTuple):
+    """What the checker has confirmed, and the certificate that was put to it."""
+
+    claim: VerdictClaim
+    certificate: Json
+
+
 def check_typed(
     proof: TypedProof, base: Base | None, system: str | None, rules: RuleNames
-) -> VerdictClaim:
+) -> Confirmation:
     """Check a typed proof. The system and the rules that it names hold besides those given."""
     if proof.rejected is None:
-        return TypedDerivation(proof, base, system, rules).claim()
+        return TypedDerivation(proof, base, system, rules).confirmation()
     system, _ = _limits(proof, system, rules)
     if base is None:
         raise InputError(f"a countermodel is checked against a base; {Remedy.NAME_BASE}")
@@ -89,12 +96,14 @@ def check_typed(
 
 def _confirmed(
     record: Record, system: str, evidence: Json, bound: Fraction | None = None
-) -> VerdictClaim:
+) -> Confirmation:
     verdict = VERDICTS[evidence["kind"] == "derivation"]
     claim = {"system": system, "verdict": verdict, "bound": number_json(bound)}
-    certificate = record.unchecked({**claim, "evidence": evidence})
-    confirmed = check_certificate(certificate, [VERDICT_FORMAT], record.base, SolverRefuter())
-    return cast(VerdictClaim, confirmed)
+    certificate, refuter = record.unchecked({**claim, "evidence": evidence}), SolverRefuter()
+    confirmed = cast(
+        VerdictClaim, check_certificate(certificate, [VERDICT_FORMAT], record.base, refuter)
+    )
+    return Confirmation(confirmed, certificate | {"refutations": refuter.refutations})
 
 
 def _limits(
@@ -157,15 +166,15 @@ class TypedDerivation:
     def _part_in_o(self) -> "_Elaboration":
         return _Elaboration(self._premises, SystemO.name, self._of_o, list(self._in_o.values()))
 
-    def claim(self) -> VerdictClaim:
+    def confirmation(self) -> Confirmation:
         """What the checker confirms. A `WrongStep` names the first step that it refuses."""
         try:
-            claim = self._whole().claim()
+            whole = self._whole().confirmation()
             if self._in_o:
-                in_o = self._part_in_o().claim()
-                if len(self._steps) - 1 in self._in_o and in_o.bound != claim.bound:
+                in_o = self._part_in_o().confirmation()
+                if len(self._steps) - 1 in self._in_o and in_o.claim.bound != whole.claim.bound:
                     return in_o
-            return claim
+            return whole
         except CheckError:
             # The checker counts the steps of the expansion, and the reader those that were typed.
             for step, mark in zip(self._steps, self.marks(), strict=True):
@@ -204,7 +213,7 @@ class _Elaboration:
         self._expansion = Expansion(self.proof, self._rules)
         self._nodes: dict[int, int] = {}  # Of `proof`, by the number that was typed.
 
-    def claim(self) -> VerdictClaim:
+    def confirmation(self) -> Confirmation:
         for position in range(len(self._steps)):
             self.add(position)
         expanded = self._expansion.proof
