@@ -13,6 +13,7 @@ class Remedy(Enum):
     CHOOSE_BLOCK = "choose one with --block or block="
     DESCRIBE_CASE = "use conclude --given"
     NAME_BASE = "name one with --kb or kb="
+    LIST_ALL = "lint --all, or every=True, lists them all"
     OPEN_FILE = "save it as a file beside the one that it includes, and give that file"
     SUPPLY_ROWS = "supply a table with bounds --rows, or kb.bounds_by_row"
     WIDEN = "widen them with bounds --tolerance"

@@ -21,11 +21,13 @@ from amplia.logic.checker.table import (
 )
 from amplia.logic.concurrency import cached
 from amplia.logic.deadline import time_limit
+from amplia.logic.errors import InputError
 from amplia.logic.language.attributes import Categorical
 from amplia.logic.language.base import Statement
 from amplia.logic.language.comparisons import comparison_of
 
 if TYPE_CHECKING:
+    from amplia.api.bases.changes import Changes
     from amplia.api.bases.findings import Findings
     from amplia.api.bases.ranks import Ranks
     from amplia.api.data.classification import Predictions
@@ -184,8 +186,8 @@ class KnowledgeBase(BaseCore):
         batch = TableBatch(self, data, system, None, maxent, inherited)
         return cast("CaseConclusions", batch.finish(timeout))
 
-    def lint(self, *, timeout: float | None = None) -> "Findings":
-        """Rules that are repeated, redundant, inapplicable or in conflict, and likely slips.
+    def lint(self, *, every: bool = False, timeout: float | None = None) -> "Findings":
+        """Conflicts, overlaps, gaps, needless rules and likely slips. `every` lists all overlaps.
 
         >>> import amplia
         >>> amplia.KnowledgeBase(["bird => fly", "bird => fly"]).lint()[0].kind
@@ -194,7 +196,23 @@ class KnowledgeBase(BaseCore):
         from amplia.api.bases.findings import lint
 
         with time_limit(timeout):
-            return lint(self)
+            return lint(self, every)
+
+    def diff(
+        self, other: "KnowledgeBase", about: str | None = None, *, timeout: float | None = None
+    ) -> "Changes":
+        """A smallest case for each way in which another base concludes otherwise, in system W.
+
+        >>> import amplia
+        >>> old = amplia.parse("true => taxed")
+        >>> old.diff(old.add("food => !taxed"))[0]
+        Given food: before, taxed; after, !taxed
+        """
+        from amplia.api.bases.changes import DiffBatch
+
+        if not isinstance(other, KnowledgeBase):
+            raise InputError(f"expected a base to compare with, not {type(other).__name__}")
+        return DiffBatch(self, other, about).finish(timeout)
 
     def rank(self, worlds: bool = False, *, timeout: float | None = None) -> "Ranks":
         """The z-partition as `amplia rank` shows it; with `worlds`, each world's rank too.

@@ -9,7 +9,7 @@ from typer.core import TyperGroup
 COMMANDS = {
     "Find what follows": ("ask", "conclude", "closure", "bounds"),
     "See why": ("why", "prove", "check", "rule"),
-    "Keep a base": ("rank", "lint", "convert"),
+    "Keep a base": ("rank", "lint", "diff", "convert"),
     "Work with data": ("learn", "evaluate", "score", "study"),
     "Show it to others": ("report", "serve"),
 }

@@ -14,7 +14,7 @@ from amplia.api.knowledge import KnowledgeBase
 from amplia.cli.formats import Formats
 from amplia.cli.terminal import alarm, note
 from amplia.files.text import source_name
-from amplia.grammar.printers import label_text, statement_text
+from amplia.grammar.printers import label_text, preference_text, statement_text
 from amplia.grammar.queries import Query, read_query
 from amplia.grammar.source import Source
 from amplia.logic.errors import InputError
@@ -56,8 +56,11 @@ class BaseSource:
             name += f" without {', '.join(labels)}"
         if self.add:
             _refuse_redirected(self.add, "statement")
-            size, kb = len(kb.statements), KnowledgeBase(building.added(kb.reading, self.add))
-            new = (f"{label_text(s.label)}: {statement_text(s)}" for s in kb.statements[size:])
+            old, kb = kb.base, KnowledgeBase(building.added(kb.reading, self.add))
+            rules = kb.statements[len(old.statements) :]
+            new = [f"{label_text(rule.label)}: {statement_text(rule)}" for rule in rules]
+            new += map(preference_text, kb.base.preferences[len(old.preferences) :])
+            new += (f"input {name}" for name in kb.base.inputs[len(old.inputs) :])
             name += f" with ({'; '.join(new)})"
         note(f"{name}: {kb.summary}")
         return kb

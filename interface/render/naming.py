@@ -29,8 +29,9 @@ def named(rules: Iterable[Statement]) -> str:
     def name(rule: Statement) -> str:
         if rule.declares:
             return f"the declaration of {KB.spell(rule.declares.name)}"
-        is_elsewhere = rule.label.isdigit() and rule.line and str(rule.line) != rule.label
-        return _rule_name(rule.label) + (f" (line {rule.line})" if is_elsewhere else "")
+        is_elsewhere = rule.line and (rule.file or str(rule.line) != rule.label)
+        place = f" (line {rule.line} of {rule.file})" if rule.file else f" (line {rule.line})"
+        return _rule_name(rule.label) + (place if rule.label.isdigit() and is_elsewhere else "")
 
     # "The declaration of a and b" would read as two declarations.
     return _joined([name(r) for r in sorted(rules, key=lambda r: bool(r.declares))], "and")

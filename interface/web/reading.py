@@ -19,6 +19,7 @@ PAGE_REMEDIES = {
     Remedy.CHOOSE_BLOCK: "type the name of one in the field “Block” above the base",
     Remedy.DESCRIBE_CASE: "use the view “Case”",
     Remedy.NAME_BASE: "tick “Premises must be in the base”",
+    Remedy.LIST_ALL: "they are listed as these are settled",
     Remedy.OPEN_FILE: "only the file that amplia serve was started with can include others",
     Remedy.SUPPLY_ROWS: "the workbench reads no tables, so type a number in its place",
     Remedy.WIDEN: "write each as an interval, such as [0.33, 0.34]",

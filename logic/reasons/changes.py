@@ -5,16 +5,13 @@ value of one outcome is missing from the other, makes that case smallest, and th
 kind: its pair of outcomes with their deciding rules. When no kind is left, no other case changes.
 """
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
-
-import networkx
 
 from amplia.logic.errors import InputError
 from amplia.logic.language.attributes import Attribute, Categorical, Numeric
 from amplia.logic.language.base import Base, Conditional, Statement
-from amplia.logic.language.comparisons import subject_of
 from amplia.logic.language.formula import FALSE, TRUE, Formula, World, atom, conj, neg
 from amplia.logic.language.notation import KB
 from amplia.logic.reasoner import Reasoner
@@ -27,9 +24,9 @@ from amplia.logic.reasons.outcomes import (
     case_formula,
     described,
     outcome_formula,
+    smallest_case,
 )
-from amplia.logic.reasons.subjects import subjects
-from amplia.logic.solving.maxsat import minimise
+from amplia.logic.reasons.subjects import linked, subjects
 from amplia.logic.solving.sat import ALWAYS, Model, Solver
 from amplia.logic.solving.support import minimal
 from amplia.logic.systems.w import SystemW
@@ -70,18 +67,16 @@ class Comparer:
         bases = [reasoner.base for reasoner in self._reasoners]
         rules = [rule for base in bases for rule in base.statements]
         changed = [*self._changed[0], *(len(bases[0].statements) + i for i in self._changed[1])]
-        linked = (rules[index] for part in self._parts(rules, changed) for index in part)
-        found = subjects(*(side for rule in linked for side in rule.conditional.sides))
-        return [name for name in self.vocabulary.atoms_by_subject if name in found - {*self.names}]
+        near = (rules[index] for part in self._parts(rules, changed) for index in part)
+        found = subjects(*(side for rule in near for side in rule.conditional.sides))
+        found.difference_update(self.names)
+        return [name for name in self.vocabulary.atoms_by_subject if name in found]
 
     def _parts(self, rules: Sequence[Statement], starts: list[int]) -> Iterator[list[int]]:
         """For each of some rules, those linked to it by names that a case does not set."""
-        graph, fixed = networkx.Graph(), set(self.names)
-        for index, rule in enumerate(rules):
-            networkx.add_star(graph, [index, *subjects(*rule.conditional.sides) - fixed])
-        for nodes in networkx.connected_components(graph):
-            if not nodes.isdisjoint(starts):
-                yield sorted(node for node in nodes if isinstance(node, int))
+        fixed, wanted = set(self.names), set(starts)
+        parts = linked([subjects(*rule.conditional.sides) - fixed for rule in rules])
+        return (part for part in parts if not wanted.isdisjoint(part))
 
     def changes(self, about: Sequence[str]) -> Iterator[CaseChange]:
         """One smallest case for each kind of change in these subjects, then in what is possible."""
@@ -129,17 +124,11 @@ class Comparer:
                 model = solver.model()
                 kinds = [_kind(*each, model) for each in zip(outcomes, deciding, strict=True)]
                 literals = [literal for literal, _ in kinds]
-                case = self._smallest(solver, old.pair.worlds.fixed, [searching, *literals])
+                case = smallest_case(solver, old.pair.worlds.fixed, [searching, *literals])
+            assert case is not None
             solver.add([-searching, *(-literal for literal in literals)])
             yield self._told(old.subject, case, [rules for _, rules in kinds])
         solver.add([-searching])
-
-    def _smallest(self, solver: RefiningSolver, fixed: Mapping[str, int], kind: list[int]) -> World:
-        """A case of this kind in which the fewest plain atoms are true."""
-        plain = [(literal, 1) for name, literal in fixed.items() if subject_of(name) == name]
-        optimum = minimise(solver, kind, plain)
-        assert optimum is not None
-        return frozenset(name for name, literal in fixed.items() if literal in optimum.model)
 
     def _told(self, subject: str, case: World, rules: list[list[int | None]]) -> CaseChange:
         """The change, with no more of the case than fixes both outcomes."""
@@ -166,7 +155,7 @@ class Comparer:
             for index in sorted(set(part).intersection(changed)):
                 kind = [claim, term.literal(rules[index].conditional.falsified)]
                 with solver.checking(_has_no_model(holding, solver, claim, term, fixed)):
-                    case = self._smallest(solver, fixed, kind) if solver.solve(kind) else None
+                    case = smallest_case(solver, fixed, kind)
                 if case is not None:
                     formula, labels = self._excluding(strict, case)
                     sides = Side(FALSE, labels), Side(TRUE, [])

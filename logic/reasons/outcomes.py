@@ -30,7 +30,8 @@ from amplia.logic.language.formula import (
 )
 from amplia.logic.reasons.circumscription import Circumscription, RefiningSolver, WorldTerm
 from amplia.logic.reasons.subjects import as_written, premises_concluding
-from amplia.logic.solving.sat import ALWAYS, Model
+from amplia.logic.solving.maxsat import minimise
+from amplia.logic.solving.sat import ALWAYS, Model, Solver
 from amplia.logic.systems.z import RankOrder
 
 
@@ -51,7 +52,7 @@ def _thresholds(number: Numeric) -> list[Formula]:
 
 
 def _between(lower: Formula, upper: Formula) -> Formula:
-    return conj(lower, opposite(upper))
+    return conj(*conjuncts(lower), *conjuncts(opposite(upper)))
 
 
 def outcome_formula(base: Base, subject: str, outcome: Collection[Formula]) -> Formula:
@@ -251,6 +252,14 @@ class CompleteCases:
             self.solver.add([probe.literal(attribute.constraint if attribute else TRUE)])
             self._probes[about.subject] = probe, about.lacks(probe)
         return self._probes[about.subject]
+
+
+def smallest_case(solver: Solver, fixed: Mapping[str, int], kind: list[int]) -> World | None:
+    """A complete case that meets the assumptions, in which the fewest plain atoms are true."""
+    plain = [(literal, 1) for name, literal in fixed.items() if subject_of(name) == name]
+    if (optimum := minimise(solver, kind, plain)) is None:
+        return None
+    return frozenset(name for name, literal in fixed.items() if literal in optimum.model)
 
 
 def described(base: Base, fixed: Iterable[str], case: World) -> tuple[list[Formula], list[Formula]]:

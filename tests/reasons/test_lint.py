@@ -57,7 +57,7 @@ def test_findings(text, expected):
     [
         *(
             (EXAMPLES / f"{name}.kb").read_text()
-            for name in ("birds", "nixon", "drowning", "library")
+            for name in ("birds", "drowning", "library")
         ),
         "a => b >= 0.9\nb -> c\na => c >= 0.95",
         "a => b >= 0.9\nb => c >= 0.9\na => c >= 0.5",

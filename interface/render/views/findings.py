@@ -7,10 +7,13 @@ from typing import Any
 from amplia.api.bases.findings import Finding, Findings
 from amplia.grammar.printers import label_text, number_text, statement_text
 from amplia.logic.language.comparisons import comparison_of
+from amplia.logic.language.formula import TRUE
 from amplia.logic.language.notation import KB, brief
 from amplia.logic.reasons.misspellings import Misspelling
+from amplia.logic.remedies import Remedy
 from amplia.render.caveats import clash_text, reading_note
 from amplia.render.naming import listed, named
+from amplia.render.steering import prefer_line
 from amplia.render.views import Section, TableColumn, TableView, View
 
 _MOST_READINGS = 5
@@ -18,7 +21,8 @@ _MOST_READINGS = 5
 
 class FindingView(View[Finding]):
     def sections(self) -> Iterator[Section]:
-        place = "" if self.result.line is None else f"line {self.result.line}: "
+        file, line = self.result.file, self.result.line
+        place = "" if line is None else f"{file}, line {line}: " if file else f"line {line}: "
         yield f"{place}{self.result.kind}: {self.reason()}"
 
     def json(self) -> dict[str, Any]:
@@ -43,6 +47,13 @@ class FindingView(View[Finding]):
         if finding.misspelling:
             return _misspelling(finding.misspelling)
         match finding.kind:
+            case "tie" | "rank-alone":
+                return _overlap(finding)
+            case "gap":
+                name = KB.spell(rule.declares.name if rule.declares else "")
+                return (
+                    f"no rule decides {name} given {condition}. Add one, or {_accepting(finding)}"
+                )
             case "repeated":
                 first = finding.causes[0]
                 is_same = (rule.lower, rule.upper) == (first.lower, first.upper)
@@ -77,6 +88,24 @@ def _with_sums(text: str, finding: "Finding") -> str:
     return "; ".join([text, *sum_remarks(finding.causes)])
 
 
+def _accepting(finding: Finding) -> str:
+    return f"the comment '# accept {finding.kind}'"
+
+
+def _overlap(finding: Finding) -> str:
+    own, others = [finding.label], finding.related
+    verb = "overrides" if finding.is_winner else "gives way to"
+    text = f"{listed(own)} {'ties with' if finding.kind == 'tie' else verb} {named(finding.causes)}"
+    text += "" if finding.kind == "tie" else " by rank alone"
+    text += f"{', for example' if others[1:] else ''} given {brief(finding.condition or TRUE)}"
+    winners, losers = (own, others) if finding.is_winner else (others, own)
+    line, reverse = prefer_line(winners, losers), prefer_line(losers, winners)
+    if finding.kind == "tie":
+        return f"{text}. Add {line} or the reverse, or {_accepting(finding)}"
+    text += f". To confirm that, add {line}"
+    return f"{text}; to reverse it, {reverse}" if finding.is_reversible else text
+
+
 def _misspelling(slip: Misspelling) -> str:
     text = f"{KB.spell(slip.name)} looks like a misspelling of {KB.spell(slip.usual)}"
     if comparison_of(slip.usual):
@@ -90,18 +119,24 @@ def _misspelling(slip: Misspelling) -> str:
 class FindingsView(TableView[Findings, Finding]):
     def columns(self) -> list[TableColumn[Finding]]:
         return [
+            TableColumn("file", lambda each: each.file, is_optional=True),
             TableColumn("line", lambda each: each.line),
             TableColumn("label", lambda each: each.label, text=label_text),
             TableColumn("kind", lambda each: each.kind),
             TableColumn("reason", lambda each: each.reason),
             TableColumn("related", lambda each: each.related, None),
+            TableColumn("case", lambda each: each.case, None, is_optional=True),
         ]
 
     def rows(self) -> list[Finding]:
         return self.result
 
     def sections(self) -> Iterator[Section]:
-        yield self.grid() if self.result else "no findings"
+        yield from (self.grid() if self.result else "no findings", self.more())
+
+    def more(self) -> str:
+        """That the list has been cut, if it has."""
+        return "" if self.result.is_complete else f"There are more overlaps; {Remedy.LIST_ALL}."
 
     def text(self) -> str:
-        return "\n".join(map(str, self.result)) or "no findings"
+        return "\n".join(filter(None, [*map(str, self.result), self.more()])) or "no findings"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from amplia.api.core import BaseCore
 from amplia.grammar.bases import SYNTAXES
-from amplia.grammar.printers import statement_text
+from amplia.grammar.printers import preference_text, statement_text
 from amplia.render.tables import counted
 from amplia.render.views import Grid, Section, View
 
@@ -15,6 +15,7 @@ class BaseView(View[BaseCore]):
     def sections(self) -> Iterator[Section]:
         rows = [[rule.label, statement_text(rule)] for rule in self.result.base.statements]
         yield from (self.summary(), Grid(["label", "statement"], rows))
+        yield list(map(preference_text, self.result.base.preferences))
 
     def summary(self) -> str:
         """Which syntax was read, and what it held."""
@@ -34,6 +35,10 @@ class BaseView(View[BaseCore]):
         parts.append(counted(len(strict), "strict statement"))
         if base.attributes:
             parts.append(counted(len(base.attributes), "attribute"))
+        if base.inputs:
+            parts.append(counted(len(base.inputs), "input"))
+        if base.preferences:
+            parts.append(counted(len(base.preferences), "preference"))
         if others:
             parts.append(f"{len(others):,} with numbers but no default ({_some(others)})")
         return ", ".join(parts)
