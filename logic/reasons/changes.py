@@ -117,8 +117,10 @@ class Comparer:
         for each in outcomes:
             solver.add([-searching, each.is_open, each.is_decided])
         deciding = [[o.deciding(o.pair.first), o.deciding(o.pair.second)] for o in outcomes]
+        checks = [each.pair.worlds.check for each in outcomes]
+        checks += old.check_lacking, new.check_lacking, old.check_decided, new.check_decided
         while True:
-            with solver.checking(old.check, new.check):
+            with solver.checking(*checks):
                 if not solver.solve([searching]):
                     break
                 model = solver.model()

@@ -7,7 +7,7 @@ from amplia.logic.language.comparisons import subject_of
 from amplia.logic.language.formula import Formula, atom, atoms_of, conj, neg
 from amplia.logic.reasoner import Reasoner, system_class
 from amplia.logic.reasons.case import backbone
-from amplia.logic.reasons.circumscription import Circumscription, RefiningSolver
+from amplia.logic.reasons.circumscription import Circumscription, RefiningSolver, WorldTerm
 from amplia.logic.reasons.justifications import modules_of
 from amplia.logic.reasons.outcomes import NormalPair, SubjectOutcome
 from amplia.logic.reasons.subjects import subjects
@@ -121,8 +121,9 @@ class UnstatedInputs:
             if len(found) == len(changed):
                 break
             outcome = SubjectOutcome(other, subject)
-            is_lost = outcome.lacks(one.first)
-            with solver.checking(one.worlds.check, outcome.check):
+            value = {name: one.first.atoms[name] for name in groups[subject]}
+            is_lost = outcome.lacks(WorldTerm(solver, value, []))
+            with solver.checking(one.worlds.check, other.worlds.check, outcome.check_lacking):
                 while solver.solve(same := [is_lost, *(-changed[name] for name in found)]):
                     model = solver.least(same, solver.model(), list(changed.values()))
                     found.update(name for name, literal in changed.items() if literal in model)

@@ -34,6 +34,8 @@ from amplia.logic.solving.maxsat import minimise
 from amplia.logic.solving.sat import ALWAYS, Model, Solver
 from amplia.logic.systems.z import RankOrder
 
+_MANY_VALUES = 16
+
 
 def values_of(base: Base, subject: str) -> list[Formula]:
     """What a subject can be: true or false, one of its values, or in one of its ranges."""
@@ -83,29 +85,63 @@ class NormalPair:
         self.solver, self.ranked, self.base = solver, order.ranked, order.ranked.base
         self.worlds = Circumscription(solver, order, fixed, case)
         self.first, self.second = self.worlds.normal_world(), self.worlds.normal_world()
+        self.alternatives: list[tuple[WorldTerm, int]] = []
+        """Worlds that were most normal in some case, with a literal that is true where one is not."""
 
     @cached
     def concluding(self) -> dict[str, set[int]]:
         return premises_concluding(self.base)
 
+    def finds_alternative(self, model: Model, wanted: list[int], source: WorldTerm) -> bool:
+        """Whether the second world of a model's case can meet some assumptions. If so, note how.
+
+        As much of it as can be is copied from the source, and as much of the rest from the first.
+        """
+        solver, worlds, first, second = self.solver, self.worlds, self.first, self.second
+        copied = {name: source.atoms[name] for name in source.atoms if name in first.atoms}
+        start = WorldTerm(solver, {**first.atoms, **copied, **worlds.fixed}, [])
+        assumptions = [*first.pinning(world := first.world(model)), *wanted]
+        solver.prefer(unchanged := second.pinning(start.world(model)))
+        with solver.checking(worlds.check):
+            if not solver.solve(assumptions):
+                return False
+            other = second.world(solver.least(assumptions, solver.model(), [-u for u in unchanged]))
+        constants = worlds.setting(world, other)
+        setting = {name: each for name, each in start.atoms.items() if each != first.atoms[name]}
+        for name in worlds.setting(start.world(model), other):
+            setting[name] = constants.get(name, first.atoms[name])
+        term, is_possible, touched = worlds.changed(first, setting)
+        table, rules = TruthTable.of_worlds([world, other]), self.base.statements
+        if all(table[rules[index].conditional.falsified] in (0, 3) for index in touched):
+            # What falsifies no more than a most normal world is one too, which spares a rival.
+            pairs = ((term.falsifying[index], -first.falsifying[index]) for index in touched)
+            is_beaten = solver.any_of(map(solver.all_of, pairs))
+        else:
+            is_beaten = worlds.beats(worlds.possible_world(), term)
+        self.alternatives.append((term, solver.any_of([-is_possible, is_beaten])))
+        return True
+
 
 class SubjectOutcome:
-    """Literals about one subject's outcome in the case of a pair. Solve under its `check`."""
+    """Literals about one subject's outcome in the case of a pair. Solve under its checks."""
 
     def __init__(self, pair: NormalPair, subject: str) -> None:
         self.pair, self.subject, self._solver = pair, subject, pair.solver
         self._names = pair.base.atoms_by_subject.get(subject, [])
         self.values = values_of(pair.base, subject)
+        self._met: dict[int, int] = {}
         self.is_open = self._differ(pair.first, pair.second)
         """True only where the outcome has several values, of which the two worlds show two."""
         self.is_decided = self._claim()
         """True only where it has the first world's value alone."""
         self._lacking: dict[int, WorldTerm] = {}
+        self._deciding: dict[WorldTerm, dict[int | None, int]] = {}
 
     def lacks(self, source: WorldTerm) -> int:
         """A literal that is true only where the value of another world is not in the outcome."""
         self._lacking[claim := self._claim()] = source
         self._solver.add([-claim, self._differ(self.pair.first, source)])
+        self._catch_up()
         return claim
 
     def value(self, term: WorldTerm, model: Model) -> Formula:
@@ -118,6 +154,8 @@ class SubjectOutcome:
 
         Of equals that is the first. Under None is the literal for there being none.
         """
+        if term in self._deciding:
+            return self._deciding[term]
         base, rank_of = self.pair.base, self.pair.ranked.partition.rank_of
         rules = self.pair.concluding.get(self.subject, ())
         found: dict[int | None, int] = {}
@@ -126,60 +164,47 @@ class SubjectOutcome:
             verified = term.literal(as_written(base.statements[index]).verified)
             found[index] = self._solver.all_of([none, verified])
             none = self._solver.all_of([none, -verified])
-        return found | {None: none}
+        return self._deciding.setdefault(term, found | {None: none})
 
-    def check(self, model: Model) -> bool:
-        """Whether the worlds are most normal, and the claims true."""
+    def check_lacking(self, model: Model) -> bool:
+        """Whether the values that a model says are lacking do. Its worlds are most normal."""
         pair = self.pair
-        if not pair.worlds.check(model):
-            return False
-        world = pair.first.world(model)
-        if self.is_decided in model:
-            other = self._nearest(world, [-pair.second.literal(self.value(pair.first, model))])
-            if other is not None:
-                self._refine(self.is_decided, world, other, {})
-                return False
         for claim, source in self._lacking.items():
             if claim in model:
-                setting = {name: source.literal(atom(name)) for name in self._names}
-                value = frozenset(name for name, literal in setting.items() if literal in model)
-                other = self._nearest(world, pair.second.pinning(value, self._names))
-                if other is not None:
-                    self._refine(claim, world, other, setting)
+                wanted = pair.second.pinning(source.world(model), self._names)
+                if pair.finds_alternative(model, wanted, source):
+                    self._catch_up()
                     return False
         return True
 
+    def check_decided(self, model: Model) -> bool:
+        """The same for its claim that the outcome is decided."""
+        pair = self.pair
+        if self.is_decided in model:
+            wanted = [-pair.second.literal(self.value(pair.first, model))]
+            if pair.finds_alternative(model, wanted, pair.first):
+                self._catch_up()
+                return False
+        return True
+
+    def _catch_up(self) -> None:
+        """Hold each claim against the alternatives that it has not met."""
+        first, alternatives = self.pair.first, self.pair.alternatives
+        for claim, met in self._met.items():
+            source = self._lacking.get(claim)
+            for term, is_out in alternatives[met:]:
+                is_harmless = self._differ(term, source) if source else -self._differ(term, first)
+                self._solver.add([-claim, is_harmless, is_out])
+            self._met[claim] = len(alternatives)
+
     def _claim(self) -> int:
         self._solver.prefer([-(claim := self._solver.fresh())])
+        self._met[claim] = 0
         return claim
 
     def _differ(self, one: WorldTerm, other: WorldTerm) -> int:
         pairs = ((one.atoms[name], other.literal(atom(name))) for name in self._names)
-        return self._solver.any_of(self._solver.differing(*pair) for pair in pairs)
-
-    def _nearest(self, world: World, wanted: list[int]) -> World | None:
-        """A most normal world of the same case that meets the assumptions, and differs little."""
-        solver, second, worlds = self._solver, self.pair.second, self.pair.worlds
-        assumptions = [*self.pair.first.pinning(world), *wanted]
-        unchanged = second.pinning(world)
-        solver.prefer(unchanged)
-        with solver.checking(worlds.check):
-            if not solver.solve(assumptions):
-                return None
-            return second.world(solver.least(assumptions, solver.model(), [-u for u in unchanged]))
-
-    def _refine(self, claim: int, world: World, other: World, own: dict[str, int]) -> None:
-        """Under the claim, the change from the one world to the other gives no most normal one."""
-        solver, worlds, first = self._solver, self.pair.worlds, self.pair.first
-        changed, is_possible, touched = worlds.changed(first, worlds.setting(world, other) | own)
-        excuses = [-claim, -is_possible, -self._differ(first, changed)]
-        table, rules = TruthTable.of_worlds([world, other]), self.pair.base.statements
-        if all(table[rules[index].conditional.falsified] in (0, 3) for index in touched):
-            # What falsifies no more than a most normal world is one too, which spares a rival.
-            pairs = ((changed.falsifying[index], -first.falsifying[index]) for index in touched)
-            solver.add([*excuses, *map(solver.all_of, pairs)])
-        else:
-            solver.add([*excuses, worlds.beats(worlds.possible_world(), changed)])
+        return self._solver.any_of(self._solver.differing(a, b) for a, b in pairs if a != b)
 
 
 class CompleteCases:
@@ -210,7 +235,7 @@ class CompleteCases:
     def _interchangeable(self, about: SubjectOutcome, world: World) -> list[Formula]:
         """The values that a world could have and falsify no more. There may be thousands."""
         base, values = self.pair.base, about.values
-        if not isinstance(base.attributes.get(about.subject), Categorical):
+        if len(values) < _MANY_VALUES or isinstance(base.attributes[about.subject], Numeric):
             return []
         columns = dict.fromkeys(world, (1 << len(values)) - 1)
         table = TruthTable(columns | {v.name: 1 << k for k, v in enumerate(values)}, len(values))
@@ -238,7 +263,7 @@ class CompleteCases:
         deciding = about.deciding(first)
         otherwise = solver.any_of([*escapes, -solver.any_of(deciding[each] for each in rule)])
         given, parts = list(map(first.literal, kept)), {first.literal(f): f for f in others}
-        with solver.checking(about.check):
+        with solver.checking(self.pair.worlds.check, about.check_lacking):
             if solver.solve([otherwise, *given, *parts]):
                 solver.solve([otherwise := solver.any_of(escapes), *given, *parts])
             return [parts[each] for each in solver.minimal_core([otherwise, *given], list(parts))]
