@@ -27,6 +27,10 @@ from amplia.logic.language.formula import TRUE, Formula
 _TWEETY_SIGN = re.compile(r"&&|\|\||<=>|\^\^|(?<![\w.])\+(?![\w.])|(?<![\w<-])-(?![>\d.])")
 _KB_SIGN = re.compile(r'^[^#/]*(?:["{~<≥≤≠]|=(?!>)|(?<!=)>)')
 _LINE_BREAK = re.compile(r"(?:(?:#|//)[^\n]*)?\n|/\*[\s\S]*?(?:\*/|\Z)")
+_EXPECTATION = re.compile(
+    r'(?<=[\w")}+#\'⊤⊥-])\s+expect\s+(?!(?:and|or|xor|in)$)(\w+)$', re.IGNORECASE
+)
+_VERDICTS = {"yes": True, "no": False}
 _UNCONDITIONAL = re.compile(r"^[^\S\n]*\([^|\n]*\)[^\S\n]*$", re.MULTILINE)
 
 
@@ -48,6 +52,8 @@ class Query:
     """Once a base has read it, the atoms that the base lacks."""
     notes: tuple[str, ...] = field(default=(), compare=False, repr=False)
     """The same in sentences, which every answer to the query repeats."""
+    expected: bool | None = field(default=None, compare=False, repr=False)
+    """The verdict that its line expects, if it ends in `expect yes` or `expect no`."""
 
     @classmethod
     def of(cls, conditional: Conditional) -> Query:
@@ -73,13 +79,27 @@ class Query:
 
 def read_queries(source: Source) -> list[Query]:
     """Read an InfOCF list of queries, or one query a line."""
-    if _is_list(source.text):
+    lines = [_without_expectation(line) for line in source.text.split("\n")]
+    if _is_list(source.text) and not any(word for _, word in lines):
         return _read_list(source)
     queries = []
-    for number, line in enumerate(source.text.split("\n"), source.first_line):
+    for number, (line, word) in enumerate(lines, source.first_line):
+        if word and word.lower() not in _VERDICTS:
+            place = Place(source.name, number, len(line) + 2)
+            raise InputError(f"a query can expect yes or no, and not '{word}'", place)
         if code_of(line).strip():
-            queries += _read_either_way(Source(line + "\n", source.name, number))
+            found = _read_either_way(Source(line + "\n", source.name, number))
+            queries += (replace(q, expected=_VERDICTS[word.lower()]) if word else q for q in found)
     return queries
+
+
+def _without_expectation(line: str) -> tuple[str, str]:
+    """The line up to an `expect` that follows a whole query, and the word after that."""
+    if "expect" in line.lower():
+        for wide_names in False, True:
+            if found := _EXPECTATION.search(without_comments(line, wide_names).rstrip()):
+                return line[: found.start()], found[1]
+    return line, ""
 
 
 def read_query(source: Source) -> Query:
@@ -91,7 +111,7 @@ def reread(query: Query, wide_names: bool) -> Query:
     """The query under its base's rule for names, which says whether `c#` is one."""
     if query.source is None or not query.is_syntax_bound:
         return query
-    return _only(_read_line(query.source, wide_names))
+    return replace(_only(_read_line(query.source, wide_names)), expected=query.expected)
 
 
 def read_formula(source: Source, wide_names: bool) -> Query:

@@ -207,9 +207,14 @@ def _kind(
     if outcome.is_open not in model:
         value = first.literal(outcome.value(first, model))
         return solver.all_of([-outcome.is_open, value, deciding[0][one]]), [one]
-    ways = (
-        solver.all_of([deciding[0][a], deciding[1][b]]) for a, b in ((one, other), (other, one))
+    # A strict rule that some world verifies is no side of a tie.
+    defaults = outcome.pair.ranked.partition.rank_of
+    one, other = (rule if rule in defaults else None for rule in (one, other))
+    left, right = (
+        own | {None: solver.any_of(own[rule] for rule in own if rule not in defaults)}
+        for own in deciding
     )
+    ways = (solver.all_of([left[a], right[b]]) for a, b in ((one, other), (other, one)))
     return solver.all_of([outcome.is_open, solver.any_of(ways)]), [one, other]
 
 

@@ -8,7 +8,7 @@ from amplia.logic.language.formula import Formula, atom, atoms_of, conj, neg
 from amplia.logic.reasoner import Reasoner, system_class
 from amplia.logic.reasons.case import backbone
 from amplia.logic.reasons.circumscription import Circumscription, RefiningSolver, WorldTerm
-from amplia.logic.reasons.justifications import modules_of
+from amplia.logic.reasons.justifications import near
 from amplia.logic.reasons.outcomes import NormalPair, SubjectOutcome
 from amplia.logic.reasons.subjects import subjects
 from amplia.logic.systems.w import SystemW
@@ -131,5 +131,4 @@ class UnstatedInputs:
         return [name for name in changed if name in found]
 
     def _order_near(self, names: Iterable[str]) -> RankOrder:
-        near = modules_of(self._reasoner).around([*atoms_of([self._case]), *self._names, *names])
-        return self._order(self._reasoner.part(near.premises))
+        return self._order(near(self._reasoner, [*atoms_of([self._case]), *self._names, *names]))

@@ -26,6 +26,14 @@ def modules_of(reasoner: Reasoner) -> Modules:
     return reasoner.derived(_modules)
 
 
+def near(reasoner: Reasoner, names: Iterable[str]) -> Reasoner:
+    """A reasoner for the module of some atoms, or the same one if that would spare little."""
+    premises = modules_of(reasoner).around(names).premises
+    return (
+        reasoner.part(premises) if 2 * len(premises) < len(reasoner.base.statements) else reasoner
+    )
+
+
 def _modules(reasoner: Reasoner) -> Modules:
     return Modules(reasoner.base)
 

@@ -9,6 +9,7 @@ others' RAReQS, one quantifier further in than `circumscription`.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 from amplia.logic.concurrency import cached
@@ -28,13 +29,14 @@ from amplia.logic.language.formula import (
     neg,
     opposite,
 )
+from amplia.logic.reasons.arguments import Undecided
 from amplia.logic.reasons.circumscription import Circumscription, RefiningSolver, WorldTerm
 from amplia.logic.reasons.subjects import as_written, premises_concluding
 from amplia.logic.solving.maxsat import minimise
 from amplia.logic.solving.sat import ALWAYS, Model, Solver
 from amplia.logic.systems.z import RankOrder
 
-_MANY_VALUES = 16
+_MANY_VALUES, _MOST_ALTERNATIVES, _MOST_PARTS = 16, 12, 40
 
 
 def values_of(base: Base, subject: str) -> list[Formula]:
@@ -86,7 +88,7 @@ class NormalPair:
         self.worlds = Circumscription(solver, order, fixed, case)
         self.first, self.second = self.worlds.normal_world(), self.worlds.normal_world()
         self.alternatives: list[tuple[WorldTerm, int]] = []
-        """Worlds that were most normal in some case, with a literal that is true where one is not."""
+        """Worlds that were most normal in some case, each with a literal for where it is not."""
 
     @cached
     def concluding(self) -> dict[str, set[int]]:
@@ -253,8 +255,11 @@ class CompleteCases:
         kept: Sequence[Formula],
         others: Sequence[Formula],
     ) -> list[Formula]:
-        """A minimal choice of the other parts of a complete case that, with those kept, fixes its
-        outcome. If all its parts also fix that one of these rules decides, so do those."""
+        """A minimal choice among the other parts of a complete case that fixes its outcome.
+
+        If all parts also fix that one of these rules decides, so do those chosen and those kept.
+        Where that search would be long, more are chosen than are needed.
+        """
         solver, first, about = self.solver, self.pair.first, self.about(subject)
         escapes = [-solver.any_of(map(first.literal, outcome))]
         if len(outcome) > 1:
@@ -263,10 +268,21 @@ class CompleteCases:
         deciding = about.deciding(first)
         otherwise = solver.any_of([*escapes, -solver.any_of(deciding[each] for each in rule)])
         given, parts = list(map(first.literal, kept)), {first.literal(f): f for f in others}
-        with solver.checking(self.pair.worlds.check, about.check_lacking):
+        most = len(self.pair.alternatives) + _MOST_ALTERNATIVES
+
+        def check(model: Model) -> bool:
+            if len(self.pair.alternatives) > most:
+                raise Undecided
+            return about.check_lacking(model)
+
+        with suppress(Undecided), solver.checking(self.pair.worlds.check, check):
             if solver.solve([otherwise, *given, *parts]):
                 solver.solve([otherwise := solver.any_of(escapes), *given, *parts])
-            return [parts[each] for each in solver.minimal_core([otherwise, *given], list(parts))]
+            core = set(solver.core()).intersection(parts)
+            if len(core) <= _MOST_PARTS:
+                core = set(solver.minimal_core([otherwise, *given], list(parts)))
+            return [parts[each] for each in parts if each in core]
+        return list(others)
 
     def _probe(self, about: SubjectOutcome) -> tuple[WorldTerm, int]:
         """A term for any value of the subject, and the claim that the outcome lacks it."""

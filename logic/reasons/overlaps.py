@@ -11,7 +11,7 @@ from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import Formula, atoms_of, conj, conjuncts, opposite
 from amplia.logic.reasoner import Reasoner
 from amplia.logic.reasons.inputs import case_names
-from amplia.logic.reasons.justifications import holding, modules_of
+from amplia.logic.reasons.justifications import holding, near
 from amplia.logic.reasons.outcomes import CompleteCases, case_formula, described, smallest_case
 from amplia.logic.reasons.priorities import priorities_of
 from amplia.logic.reasons.rank_alone import doubtful
@@ -67,8 +67,7 @@ def _briefly(reasoner: Reasoner, case: Formula) -> Formula:
 
 def _is_unsettled(whole: Reasoner, case: Formula, first: int, second: int, is_level: bool) -> bool:
     one, other = (holding(whole.base, [index]) for index in (first, second))
-    near = modules_of(whole).around(atoms_of([one, other])).premises
-    reasoner = whole.part(near) if 2 * len(near) < len(whole.base.statements) else whole
+    reasoner = near(whole, atoms_of([one, other]))
 
     def follows(formula: Formula) -> bool:
         return reasoner.entails(Conditional(case, formula), SystemW.name)

@@ -11,11 +11,21 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from amplia.logic.concurrency import cached
 from amplia.logic.language.base import Conditional, Preference
-from amplia.logic.language.formula import Formula, World, atom, atoms_of, conj, neg
+from amplia.logic.language.formula import (
+    FALSE,
+    Formula,
+    TruthTable,
+    World,
+    atom,
+    atoms_of,
+    conj,
+    neg,
+)
 from amplia.logic.reasoner import Reasoner, system_class
-from amplia.logic.reasons.circumscription import Circumscription, RefiningSolver
-from amplia.logic.reasons.justifications import falsified_in, given_up, modules_of
+from amplia.logic.reasons.circumscription import Circumscription, Contest, RefiningSolver, WorldTerm
+from amplia.logic.reasons.justifications import falsified_in, given_up, modules_of, near
 from amplia.logic.reasons.priorities import priorities_of
 from amplia.logic.solving.unmet_preferences import can_be_met
 from amplia.logic.systems.p import SystemP
@@ -80,8 +90,8 @@ def can_prefer(reasoner: Reasoner, higher: Sequence[str], lower: Sequence[str]) 
     )
     rules = (base.by_label[label] for label in base.in_preferences if label in base.by_label)
     names = atoms_of(side for rule in rules for side in rule.conditional.sides)
-    near = modules_of(whole).around(names).premises
-    return can_be_met(replace(base, statements=tuple(base.statements[index] for index in near)))
+    module = modules_of(whole).around(names).premises
+    return can_be_met(replace(base, statements=tuple(base.statements[index] for index in module)))
 
 
 def _is_plainly_firm(
@@ -126,17 +136,18 @@ class _FirmWorlds:
     def __init__(
         self, reasoner: Reasoner, case: Formula, formulas: Sequence[Formula], fixed: Collection[str]
     ) -> None:
-        self._names = names = [*atoms_of([case, *formulas]), *fixed]
-        self._local = local = reasoner.part(modules_of(reasoner).around(names).premises)
-        self._case, self._priorities = case, priorities_of(reasoner)
-        self._labels = [rule.label for rule in local.base.statements]
+        self._names = [*atoms_of([case, *formulas]), *fixed]
+        self._local = near(reasoner, self._names)
+        self._case, self._fixed, self._priorities = case, fixed, priorities_of(reasoner)
+        self._labels = [rule.label for rule in self._local.base.statements]
         self._granted: set[tuple[int, int]] = set()
-        self._solver = solver = RefiningSolver()
-        self._fixed = {name: solver.fresh() for name in fixed}
-        self._worlds = Circumscription(
-            solver, SystemW(local), self._fixed, case, names, self._prevails
-        )
-        self._term = self._worlds.normal_world()
+
+    @cached
+    def _search(self) -> tuple[RefiningSolver, Circumscription, WorldTerm]:
+        solver, order = RefiningSolver(), SystemW(self._local)
+        fixed = {name: solver.fresh() for name in self._fixed}
+        worlds = Circumscription(solver, order, fixed, self._case, self._names, self._prevails)
+        return solver, worlds, worlds.normal_world()
 
     def _prevails(self, winner: int, loser: int) -> bool:
         labels = self._labels
@@ -146,35 +157,50 @@ class _FirmWorlds:
 
     def failing(self, formulas: Sequence[Formula]) -> tuple[World | None, set[Formula]]:
         """Such a world in which some of the formulas fail that P does not derive, with those."""
-        solver, term = self._solver, self._term
+        local, case = self._local, self._case
+        with local.working():  # Most often the best world that lacks one of them will do.
+            world = local.exception(
+                Conditional(conj(case, neg(conj(*formulas))), FALSE), SystemW.name
+            )
+            if world is None:
+                return None, set()
+            better = Contest.of(SystemW(local)).better(world, self._fixed, case, self._prevails)
+        if better is None and (found := self._beyond_p(world, formulas)):
+            return world, found
+        solver, worlds, term = self._search
+        worlds.forget_unbeaten()
         asked = {formula: -term.literal(formula) for formula in formulas}
-        with solver.checking(self._worlds.check):
+        with solver.checking(worlds.check):
             while solver.solve([solver.any_of(asked.values())]):
                 world = term.world(model := solver.model())
-                setting = conj(*(atom(n) if n in world else neg(atom(n)) for n in self._fixed))
                 false = [formula for formula, literal in asked.items() if literal in model]
-                queries = (Conditional(conj(self._case, setting), each) for each in false)
-                if found := {
-                    q.consequent for q in queries if not self._local.entails(q, SystemP.name)
-                }:
+                if found := self._beyond_p(world, false):
                     return world, found
-                asked |= {f: solver.all_of([asked[f], -term.literal(setting)]) for f in false}
+                elsewhere = -solver.all_of(term.pinning(world, self._fixed))
+                asked |= {formula: solver.all_of([asked[formula], elsewhere]) for formula in false}
         return None, set()
+
+    def _beyond_p(self, world: World, formulas: Sequence[Formula]) -> set[Formula]:
+        """Those that a world lacks, and that P does not derive from its case and fixed atoms."""
+        table, fixed = TruthTable.of_worlds([world]), map(atom, self._fixed)
+        case = conj(self._case, *(each if table[each] else neg(each) for each in fixed))
+        queries = (Conditional(case, formula) for formula in formulas if not table[formula])
+        return {q.consequent for q in queries if not self._local.entails(q, SystemP.name)}
 
     def conflicts(self, world: World, goal: Formula, system: str) -> list[RankConflict]:
         """What a world without the goal loses by. From now on those winners prevail."""
         order, rank_of = self._local.system(system), self._local.partition.rank_of
         assert isinstance(order, RankOrder)
-        better = Circumscription(self._solver, order, self._fixed, self._case, self._names).better(
-            world, goal
-        )
+        with self._local.working():
+            better = Contest.of(order).better(
+                world, self._fixed, conj(self._case, goal), None, True
+            )
         if better is None:
             return []
         theirs, ours = (falsified_in(self._local, each) for each in (world, better))
         mended = sorted(theirs - ours, key=lambda index: (-rank_of[index], index))
         losers = [j for j in sorted(ours - theirs) if not any(self._prevails(i, j) for i in mended)]
         self._granted.update((mended[0], loser) for loser in losers)
-        self._worlds.forget_unbeaten()
         winner, labels = mended[0], self._labels
         return [
             RankConflict(

@@ -1,6 +1,7 @@
 """A base inside a SAT solver."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from amplia.logic.concurrency import cached
 from amplia.logic.deadline import check_time
@@ -36,6 +37,8 @@ class Encoding:
         }
         """The strict statements, and the defaults that plainly say the same, as `A => false`."""
         self._certain = self._selector(sorted(self.unverifiable))
+        self.companions: dict[object, Any] = {}
+        """Other solvers for the same base, which an interrupt must drop together with this one."""
         self._kept: dict[int, int] = {}
         self._last_held: tuple[list[int], int] = [], ALWAYS
         self._passing_clauses = 0

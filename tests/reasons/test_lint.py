@@ -55,10 +55,7 @@ def test_findings(text, expected):
 @pytest.mark.parametrize(
     "text",
     [
-        *(
-            (EXAMPLES / f"{name}.kb").read_text()
-            for name in ("birds", "drowning", "library")
-        ),
+        *((EXAMPLES / f"{name}.kb").read_text() for name in ("birds", "drowning", "library")),
         "a => b >= 0.9\nb -> c\na => c >= 0.95",
         "a => b >= 0.9\nb => c >= 0.9\na => c >= 0.5",
         "a => b >= 0.9\nb -> c\na => c [0.8, 0.95]",

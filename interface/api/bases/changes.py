@@ -36,11 +36,18 @@ class Changes(TableResult, list[Change]):
     _view_name = "changes:ChangesView"
 
     def __init__(
-        self, changes: Iterable[Change], names: Sequence[str], about: str | None, is_complete: bool
+        self,
+        changes: Iterable[Change],
+        names: Sequence[str] = (),
+        has_inputs: bool = False,
+        about: str | None = None,
+        is_complete: bool = True,
     ) -> None:
         super().__init__(changes)
         self.names = list(names)
         """What a case sets."""
+        self.has_inputs = has_inputs
+        """Whether those are declared inputs, or else the names that no rule concludes."""
         self.about = about
         self.is_complete = is_complete
         """False if a time limit or Ctrl-C stopped the search."""
@@ -52,24 +59,25 @@ class DiffBatch(Batch[Changes]):
     def __init__(self, old: BaseOpener, new: BaseOpener, about: str | None) -> None:
         super().__init__(new)
         self._old, self._about, self._names, self._is_complete = old, about, list[str](), False
+        self._has_inputs = False
         self._found: dict[object, Change] = {}
 
     def result(self) -> Changes:
-        order = list(dict.fromkeys((c.about, c.before, c.after) for c in self._found.values()))
         changes = sorted(
             self._found.values(),
             key=lambda c: (
-                order.index((c.about, c.before, c.after)),
+                (c.about is None, c.about or "", c.before or "", c.after or ""),
                 c.rules_after,
                 c.rules_before,
             ),
         )
-        return Changes(changes, self._names, self._about, self._is_complete)
+        return Changes(changes, self._names, self._has_inputs, self._about, self._is_complete)
 
     def steps(self) -> Iterator[Activity]:
         old = self._old if isinstance(self._old, BaseCore) else self._old()
         comparer = Comparer(old.reasoner_for().stated, self.kb.reasoner_for().stated)
         self._names, subjects = comparer.names, comparer.subjects()
+        self._has_inputs = bool(old.base.inputs or self.kb.base.inputs)
         if self._about is not None:
             self._about = subject_named(comparer.vocabulary, self._about)
             if self._about in comparer.names:

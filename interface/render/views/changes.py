@@ -1,5 +1,6 @@
 """What a change to a base does."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +11,8 @@ from amplia.render.steering import some
 from amplia.render.tables import counted
 from amplia.render.views import Section, TableColumn, TableView, View
 
+_FALSE_AT_END, _MOST_FALSE = re.compile(r"(?: & ![\w-]+)+$"), 8
+
 
 def _outcome(change: Change, outcome: str | None) -> str:
     return outcome or f"{KB.spell(change.about or '')} is open"
@@ -19,6 +22,15 @@ def _labels(labels: list[str]) -> str:
     return ", ".join(map(label_text, labels))
 
 
+def _case(text: str) -> str:
+    """A long run of false atoms at its end is cut short."""
+    run = _FALSE_AT_END.search(text)
+    if run is None or (count := run[0].count(" & ")) <= _MOST_FALSE:
+        return text
+    kept = run[0].split(" & ")[: _MOST_FALSE - 1]
+    return f"{text[: run.start()]}{' & '.join(kept)} & … ({count - len(kept) + 1} more false)"
+
+
 class ChangeView(View[Change]):
     def sections(self) -> Iterator[Section]:
         change = self.result
@@ -26,7 +38,7 @@ class ChangeView(View[Change]):
         yield f"Given {change.case}: before, {before}; after, {after}"
 
     def json(self) -> dict[str, Any]:
-        return ChangesView(Changes([self.result], [], None, True)).objects()[0]
+        return ChangesView(Changes([self.result])).objects()[0]
 
 
 class ChangesView(TableView[Changes, Change]):
@@ -39,7 +51,7 @@ class ChangesView(TableView[Changes, Change]):
             TableColumn("after", lambda each: each.after, None),
             TableColumn(None, lambda each: _outcome(each, each.after), "after"),
             TableColumn("rules_after", lambda each: each.rules_after, "by", _labels),
-            TableColumn("case", lambda each: each.case, "in every case with"),
+            TableColumn("case", lambda each: each.case, "in every case with", _case),
         ]
 
     def rows(self) -> list[Change]:
@@ -59,11 +71,10 @@ class ChangesView(TableView[Changes, Change]):
         names = list(map(KB.spell, self.result.names))
         if not self.result.is_complete:
             return ""
-        if not names:
-            return (
-                "Rules conclude every name, so the only case says nothing; declare inputs for more."
-            )
-        return f"All cases were searched. A case sets {some(names)}."
+        text = f"All cases were searched. A case sets {some(names) or 'nothing'}"
+        if self.result.has_inputs:
+            return f"{text}."
+        return f"{text}, and no name that a rule concludes; an input line can say otherwise."
 
     def sections(self) -> Iterator[Section]:
         yield from (self.headline(), self.grid(), self.scope())
