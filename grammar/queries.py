@@ -67,6 +67,11 @@ class Query:
             return self.conditional.antecedent
         return self.strict.args[0] if self.strict.op == "implies" else TRUE
 
+    @property
+    def line(self) -> int | None:
+        """Its line, if it comes from a file with one query a line."""
+        return self.source.first_line if self.source and self.source.name != "<query>" else None
+
     def place(self, name: str) -> Place | None:
         """Where a name first stands, if a user wrote it."""
         if self.source is None or name not in self.offsets:
@@ -82,7 +87,7 @@ def read_queries(source: Source) -> list[Query]:
     lines = [_without_expectation(line) for line in source.text.split("\n")]
     if _is_list(source.text) and not any(word for _, word in lines):
         return _read_list(source)
-    queries = []
+    queries: list[Query] = []
     for number, (line, word) in enumerate(lines, source.first_line):
         if word and word.lower() not in _VERDICTS:
             place = Place(source.name, number, len(line) + 2)

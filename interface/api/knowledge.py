@@ -9,7 +9,7 @@ from amplia.api.core import BaseCore
 from amplia.api.probabilities.maxent import MaxentFactors, maxent_factors, maxent_value
 from amplia.api.result import view_of
 from amplia.api.verdicts.answer import Answer
-from amplia.api.verdicts.answers import AnswerBatch, Answers, ClosureBatch
+from amplia.api.verdicts.answers import AnswerBatch, Answers, ClosureBatch, usual_systems
 from amplia.grammar.printers import write_kb
 from amplia.grammar.queries import Query
 from amplia.logic.checker.table import (
@@ -110,7 +110,7 @@ class KnowledgeBase(BaseCore):
     def ask_all(
         self,
         queries: Iterable[str | Query],
-        systems: str | Iterable[str] = DEFAULT_SYSTEMS,
+        systems: str | Iterable[str] | None = None,
         *,
         tight: bool = False,
         inherited: bool = False,
@@ -119,6 +119,7 @@ class KnowledgeBase(BaseCore):
     ) -> Answers:
         """Ask each query in each system, with bounds, and on request intervals and estimates.
 
+        Unless named, the systems are O, P, Z and QC; or W, if some query expects a verdict.
         If `timeout` seconds pass or Ctrl-C is pressed, the verdicts not yet found are "unknown".
 
         >>> import amplia
@@ -127,7 +128,11 @@ class KnowledgeBase(BaseCore):
         ['not-entailed', 'entailed']
         """
         extras = [*["tight"] * tight, *["inherited"] * inherited, *["maxent"] * maxent]
-        return AnswerBatch(self, queries, system_names(systems), extras).run(timeout)
+        asked = list(
+            map(self.vocabulary.query, [queries] if isinstance(queries, str | Query) else queries)
+        )
+        named = usual_systems(asked) if systems is None else systems
+        return AnswerBatch(self, asked, system_names(named), extras).run(timeout)
 
     def conclude(
         self,

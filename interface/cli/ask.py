@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from amplia.api.verdicts.answer import Answer
-from amplia.api.verdicts.answers import AnswerBatch
+from amplia.api.verdicts.answers import AnswerBatch, usual_systems
 from amplia.cli.batches import run_batch
 from amplia.cli.formats import Formats
 from amplia.cli.loading import BaseSource, gather_queries, grouped_options
@@ -19,7 +19,7 @@ from amplia.cli.options import (
     Timeout,
 )
 from amplia.files.text import read_text, source_name
-from amplia.logic.checker.table import DEFAULT_SYSTEMS, SYSTEMS, system_names
+from amplia.logic.checker.table import SYSTEMS, system_names
 from amplia.logic.errors import InputError
 from amplia.logic.reasoner import system_class
 
@@ -59,18 +59,23 @@ def ask(
 ) -> None:
     """Say whether each query follows in each system, with its bound and premises.
 
+    A query may end in `expect yes` or `expect no`. It is then asked in W unless you name systems,
+    and the exit status is 1 if a verdict differs.
+
     \b
     Example:
       amplia ask examples/birds.kb 'bird => fly & wings' --system p,z
     """
     formats.check(base.path, queries, calibration)
-    systems, estimator = system_names(system or DEFAULT_SYSTEMS), None
+    asked = gather_queries(texts, queries, base.path, timeout)
+    systems, estimator = system_names(system or usual_systems(asked)), None
     if estimate or (score, entropy, calibration) != (None, None, None):
         estimator = _estimator(systems, (score or "spir").lower(), entropy, calibration)
-    asked = gather_queries(texts, queries, base.path, timeout)
     extras = [*["tight"] * tight, *["inherited"] * inherited, *["maxent"] * (maxent or factors)]
     batch = AnswerBatch(base.open, asked, systems, extras, estimator)
     run_batch(batch, "Answering", timeout, formats.give, factors)
+    if batch.result().unexpected:
+        raise typer.Exit(1)
 
 
 def _estimator(

@@ -24,7 +24,7 @@ def case(request: Request) -> Iterator[Update]:
     kb = base_of(request)
     yield {"fields": fields_of(kb), "activity": "Drawing conclusions"}
     given, shown = given_of(request, kb), None
-    inferring = partial(conclude, given=given, system=request.system)
+    inferring = partial(conclude, given=given, system=request.system, closed=request.closed)
     batch = CaseBatch(kb, inferring, inherited=True, patient=True)
     for step in batch.steps():
         if step.kind == SLOW or (shown and time.monotonic() > shown + _REFRESH_SECONDS):
@@ -51,7 +51,9 @@ def _opened(request: Request) -> Answer:
     if request.why_not:
         return kb.ask(why_not_query(request, kb), request.system)
     if request.conclusion:
-        for each in kb.conclude(given_of(request, kb), request.system, inherited=False).standing:
+        given = given_of(request, kb)
+        found = kb.conclude(given, request.system, closed=request.closed, inherited=False)
+        for each in found.standing:
             if escape(each.conclusion) == escape(request.conclusion):
                 return each.licensed  # So that its badge, its reason and its certificate agree.
         raise InputError(f"{request.conclusion} no longer follows")
@@ -102,5 +104,5 @@ def explain(request: Request) -> Iterator[Update]:
 
 def _lines(request: Request, roles: dict[str, list[str]]) -> list[tuple[int, str]]:
     role_of = {label: role for role, labels in roles.items() for label in labels}
-    statements = base_of(request).statements
+    statements = (rule for rule in base_of(request).statements if not rule.file)
     return [(s.line, role_of[s.label]) for s in statements if s.line and s.label in role_of]

@@ -1,13 +1,18 @@
 """Jobs about the base as a whole, and about its queries."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
-from amplia import Report
+from amplia import InputError, Report
+from amplia.api.bases.findings import Finding
+from amplia.render.report.elements import paragraph, table
 from amplia.render.report.matrix import activity_text, badge, matrix, matrix_row
 from amplia.render.report.overview import overview
 from amplia.render.report.rows import QueryRow
 from amplia.render.report.rules import rules_html, warnings_html
+from amplia.render.views.changes import ChangesView
+from amplia.render.views.findings import FindingsView
 from amplia.web.reading import base_of, queries_of, reading_notes
 from amplia.web.request import Request, Update
 
@@ -16,11 +21,36 @@ _SUGGESTED_QUERIES = 4
 
 def review(request: Request) -> Iterator[Update]:
     """How the base was read, and then what lint finds."""
-    kb, problems = base_of(request), list(reading_notes(request))
+    kb = base_of(request)
+    problems = list(reading_notes(request, kb))
     yield {"summary": kb.summary, "syntax": kb.syntax, "problems": problems}
     yield {"activity": "Looking for flaws in the rules"}
-    findings = [{"kind": f.kind, "line": f.line, "message": f.reason} for f in kb.lint()]
-    yield {"problems": problems + findings}
+    findings = kb.lint()
+    problems += map(_problem, findings)
+    if more := FindingsView(findings).more():
+        problems.append({"kind": "note", "line": None, "message": more})
+    yield {"problems": problems}
+
+
+def _problem(finding: Finding) -> Update:
+    if finding.file:
+        message = f"{finding.file}, line {finding.line}: {finding.reason}"
+        return {"kind": finding.kind, "line": None, "message": message}
+    return {"kind": finding.kind, "line": finding.line, "message": finding.reason}
+
+
+def diff(request: Request) -> Iterator[Update]:
+    """How the base's cases differ from those of an earlier text."""
+    new = base_of(request)
+    try:
+        old = base_of(replace(request, base=request.earlier))
+    except InputError as error:
+        line = f", line {error.place.line}" if error.place else ""
+        raise InputError(f"the earlier text{line}: {error.message}") from None
+    yield {"activity": "Comparing all cases"}
+    view = ChangesView(old.diff(new, request.about.strip() or None))
+    grid = table(view.grid(), "evidence") if view.result else ""
+    yield {"html": paragraph(view.headline(), "gist") + grid + paragraph(view.scope(), "quiet")}
 
 
 def suggest(request: Request) -> Iterator[Update]:

@@ -6,13 +6,16 @@ from amplia import InputError, KnowledgeBase, Query
 from amplia.logic.language.attributes import Numeric
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import conj
+from amplia.logic.reasons.inputs import closed
 from amplia.web.request import Request
 
 
 def fields_of(kb: KnowledgeBase) -> list[tuple[str, tuple[str, ...] | str]]:
-    """Each attribute and atom with its values, or else with what is to be typed for it."""
+    """Each attribute and atom with its values, or else with what is to be typed. Inputs lead."""
     attributes = [(name, values or _typed(kb, name)) for name, values in kb.attributes.items()]
-    return [*attributes, *((name, ("true", "false")) for name in kb.propositions)]
+    fields = [*attributes, *((name, ("true", "false")) for name in kb.propositions)]
+    inputs = set(kb.base.inputs)
+    return sorted(fields, key=lambda field: field[0] not in inputs)
 
 
 def _typed(kb: KnowledgeBase, name: str) -> str:
@@ -47,4 +50,5 @@ def _number_setting(kb: KnowledgeBase, name: str, value: str) -> str:
 def why_not_query(request: Request, kb: KnowledgeBase) -> Query:
     """The query whether the case gives the formula that the user misses among its conclusions."""
     case = conj(*(kb.vocabulary.formula(part).formula for part in given_of(request, kb)))
+    case = closed(kb.reasoner_for(case), case) if request.closed else case
     return Query.of(Conditional(case, kb.vocabulary.formula(request.why_not).formula))

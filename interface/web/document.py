@@ -1,4 +1,4 @@
-"""The one file that the workbench may read and write."""
+"""The one file that the workbench may write. It reads that, and what that includes."""
 
 import hashlib
 import os

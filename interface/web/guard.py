@@ -40,10 +40,14 @@ class Guarded(RequestHandler):
 
     def require_own_account(self) -> None:
         """Refuse a client that runs under another account, where the system says so."""
+        if not self.is_own_account():
+            raise HTTPError(403, reason="The file belongs to another account")
+
+    def is_own_account(self) -> bool:
         connection: Any = self.request.connection
         ends = connection.stream.socket.getpeername(), connection.stream.socket.getsockname()
-        if (account := _account(*(port for _, port in ends))) and account != os.getuid():
-            raise HTTPError(403, reason="The file belongs to another account")
+        account = _account(*(port for _, port in ends))
+        return not account or account == os.getuid()
 
     def write_error(self, status_code: int, **details: Any) -> None:
         self.finish({"error": self._reason})

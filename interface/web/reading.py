@@ -13,6 +13,7 @@ from amplia.logic.remedies import Remedy
 from amplia.web.request import QUERIES, Request, Update
 
 _MOST_BAD_QUERIES = 20
+_INCLUDE = re.compile(r'include[^\S\n]+"', re.IGNORECASE)
 PAGE_REMEDIES = {
     Remedy.CHOOSE_SYNTAX: "choose “.kb” or “Cape Town” in the menu of syntaxes above the base",
     Remedy.CHOOSE_CAPE_TOWN: "choose “Cape Town” in the menu of syntaxes above the base",
@@ -39,20 +40,25 @@ def collected_notes() -> Iterator[list[str]]:
     notes += (str(each.message) for each in caught if each.category is AmpliaWarning)
 
 
-@lru_cache(maxsize=2)
-def _read(text: str, name: str, syntax: str, block: str) -> tuple[KnowledgeBase, list[str]]:
-    reading = reading_of_text(text, block or None, syntax or None, name, None)
-    return KnowledgeBase(reading), reading.notes
+@lru_cache(maxsize=3)
+def _read(text: str, name: str, syntax: str, block: str, path: str) -> KnowledgeBase:
+    try:
+        return KnowledgeBase(reading_of_text(text, block or None, syntax or None, name, path))
+    except InputError as error:
+        if error.place is None or error.place.source == name:
+            raise
+        raise InputError(f"{error.place}: {error.message}") from None  # No line of the editor's.
 
 
 def base_of(request: Request) -> KnowledgeBase:
     """The base. It is kept, with its solvers, for the next job."""
-    return _read(request.base, request.name, request.syntax, request.block)[0]
+    read = _read.__wrapped__ if _INCLUDE.search(request.base) else _read  # Those files may change.
+    return read(request.base, request.name, request.syntax, request.block, request.path)
 
 
-def reading_notes(request: Request) -> Iterator[Update]:
+def reading_notes(request: Request, kb: KnowledgeBase) -> Iterator[Update]:
     """What the base's author should know about how it was read."""
-    for note in _read(request.base, request.name, request.syntax, request.block)[1]:
+    for note in kb.reading.notes:
         placed = re.match(rf"{re.escape(request.name)}:(\d+):(\d+): (.*)", note, re.DOTALL)
         if placed:
             line, column, message = placed.groups()

@@ -31,6 +31,13 @@ class Request:
     base: str = ""
     syntax: str = ""
     block: str = ""
+    file: str = ""
+    """The identity of the server's file, while the base is that."""
+    path: str = ""
+    """Where that file is. The server says so, and never the page."""
+    earlier: str = ""
+    """A text to compare the base with."""
+    about: str = ""
     queries: str = ""
     systems: str = ""
     finished_rows: list[int] = field(default_factory=list)
@@ -43,6 +50,7 @@ class Request:
     values: dict[str, str] = field(default_factory=dict)
     """A case: the value of each attribute that is set, and `true` or `false` for an atom."""
     given: str = ""
+    closed: bool = False
     conclusion: str = ""
     why_not: str = ""
     """A formula that the user misses among a case's conclusions."""
@@ -55,15 +63,19 @@ class Request:
     format: str = ""
 
     @classmethod
-    def of(cls, inputs: object) -> "Request":
+    def of(cls, inputs: object, path: str = "") -> "Request":
         """A request from decoded JSON."""
         blank = cls()
-        kinds = {each.name: type(getattr(blank, each.name)) for each in fields(cls)}
+        kinds = {
+            each.name: type(getattr(blank, each.name))
+            for each in fields(cls)
+            if each.name != "path"
+        }
         if not isinstance(inputs, dict) or any(
             type(value) is not kinds.get(name) for name, value in inputs.items()
         ):
             raise InputError("the request is malformed")
-        request = cls(**inputs)
+        request = cls(**inputs, path=path)
         if not all(isinstance(value, str) for value in request.values.values()):
             raise InputError("the request is malformed")
         for text in inputs.values():

@@ -114,7 +114,7 @@ def _application(document: ServedFile | None, pool: Pool) -> Application:
     assets = {each.name: each.read_text(encoding="utf-8") for each in served}
     return Application(
         [
-            ("/jobs", Session, {"pool": pool}),
+            ("/jobs", Session, {"pool": pool, "document": document}),
             ("/setup", _Setup, {"document": document}),
             ("/file", _File, {"document": document}) if document else ("/file", _NoFile),
             ("/(.*)", _Asset, {"assets": assets | {"report.css": stylesheet()}}),

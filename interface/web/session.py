@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
+from amplia.web.document import ServedFile
 from amplia.web.guard import Guarded
 from amplia.web.pool import Pool, WorkerLost
 
@@ -18,16 +19,30 @@ _BUSY = {"kind": "error", "message": f"this tab has {_MOST_JOBS} jobs under way;
 class Session(Guarded, WebSocketHandler):
     """Takes `{"id", "job", "inputs"}` to start a job, and `{"id"}` when it is no longer wanted."""
 
-    def initialize(self, pool: Pool) -> None:
-        self._pool = pool
+    def initialize(self, pool: Pool, document: ServedFile | None) -> None:
+        self._pool, self._document = pool, document
         self._jobs: dict[int, asyncio.Task[None]] = {}
+
+    def prepare(self) -> None:
+        super().prepare()
+        if self._document and not self.is_own_account():
+            self._document = None
+
+    def _path_for(self, inputs: object) -> str:
+        """The served file, if a job is about that: only its text may include other files."""
+        is_served = (
+            self._document
+            and isinstance(inputs, dict)
+            and inputs.get("file") == self._document.identity
+        )
+        return self._document.path if self._document and is_served else ""
 
     def on_message(self, message: str | bytes) -> None:
         try:
             fields = json.loads(message)
             job, number, inputs = fields.get("job", ""), fields["id"], fields.get("inputs")
             is_valid = isinstance(job, str) and isinstance(number, int)
-            line = json.dumps(fields).encode()
+            line = json.dumps(fields | {"path": self._path_for(inputs)}).encode()
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
             is_valid = False
         if not is_valid:

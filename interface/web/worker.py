@@ -19,7 +19,7 @@ from types import FrameType
 from amplia import AmpliaError, AmpliaWarning, InputError
 from amplia.logic.remedies import reword
 from amplia.web.answer_jobs import case, explain
-from amplia.web.base_jobs import answers, ranks, review, suggest
+from amplia.web.base_jobs import answers, diff, ranks, review, suggest
 from amplia.web.download_job import download
 from amplia.web.exercise_job import exercise
 from amplia.web.postulate_job import postulate
@@ -28,7 +28,7 @@ from amplia.web.request import Request, Update
 
 _JOBS: dict[str, Callable[[Request], Iterator[Update]]] = {
     job.__name__: job
-    for job in (answers, case, download, exercise, explain, postulate, ranks, review, suggest)
+    for job in (answers, case, diff, download, exercise, explain, postulate, ranks, review, suggest)
 }
 _REPEAT_SECONDS = 0.05
 
@@ -53,7 +53,8 @@ class _Worker:
         while True:
             self._write(b"")
             message = json.loads(self._lines.get())
-            self._run(message["id"], _updates(message.get("job", ""), message["inputs"]))
+            updates = _updates(message.get("job", ""), message["inputs"], message["path"])
+            self._run(message["id"], updates)
             self._finished += 1
 
     def _listen(self) -> None:
@@ -103,11 +104,11 @@ def _may_raise(frame: FrameType | None) -> bool:
     )
 
 
-def _updates(job: str, inputs: object) -> Iterator[Update]:
+def _updates(job: str, inputs: object, path: str) -> Iterator[Update]:
     try:
         if job not in _JOBS:
             raise InputError("there is no such job")
-        yield from _JOBS[job](Request.of(inputs))
+        yield from _JOBS[job](Request.of(inputs, path))
     except AmpliaError as error:
         yield {"error": problem(error)}
     except Exception as error:

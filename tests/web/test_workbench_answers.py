@@ -294,7 +294,7 @@ def test_nothing_is_cut_off_or_faint(bench):
     bench.example("library.kb")
     bench.open_cell("overdue => !child", "P")
     bench.field("Tree").check()
-    for view in ("Answers", "Case", "Exercise", "Postulate", "Ranks", "Key"):
+    for view in ("Answers", "Case", "Changes", "Exercise", "Postulate", "Ranks", "Key"):
         bench.view(view)
         bench.page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
         for width, scheme in [(375, "light"), (768, "dark"), (1280, "light")]:

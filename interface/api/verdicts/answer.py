@@ -64,7 +64,7 @@ class Answer(Result):
     def settled(self) -> Self:
         """The answer itself, once all that it takes to show it has been computed."""
         _ = self.support, self.ruled_out_by, self.clashing, self.conflict, self.reread
-        _ = self.arrow_clash, self.depends_on
+        _ = self.arrow_clash, self.depends_on, self.surprise
         return self.checked()
 
     def checked(self) -> Self:
@@ -267,6 +267,16 @@ class Answer(Result):
         from amplia.logic.reasons.inputs import undoing_inputs
 
         return undoing_inputs(self.reasoner, self.query.conditional, self.system)
+
+    @property
+    def unexpected(self) -> bool:
+        """Whether the query's line ends in `expect yes` or `expect no`, and the verdict differs."""
+        return self._entailed is not None and self.query.expected is (not self._entailed)
+
+    @cached
+    def surprise(self) -> "Reason | None":
+        """The reason for a verdict that is unexpected."""
+        return self.why(inherited=False) if self.unexpected else None
 
     @property
     def unknown_atoms(self) -> list[str]:

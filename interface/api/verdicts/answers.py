@@ -11,6 +11,7 @@ from amplia.api.result import TableResult
 from amplia.api.runner import Activity, BaseOpener, Batch, BatchTask
 from amplia.api.verdicts.answer import Answer
 from amplia.grammar.queries import Query
+from amplia.logic.checker.table import CASE_SYSTEM, DEFAULT_SYSTEMS
 from amplia.logic.errors import AmpliaError
 from amplia.logic.language.base import Base
 from amplia.logic.reasoner import Reasoner, system_class
@@ -33,9 +34,20 @@ class Answers(TableResult, list[Answer]):
         self.stopped_by = stopped_by
         """The `OutOfTime` or `KeyboardInterrupt` that cut the work short, if any."""
 
+    @property
+    def unexpected(self) -> list[Answer]:
+        """The answers that differ from what their queries expect."""
+        return [answer for answer in self if answer.unexpected]
+
     def by_query(self) -> list[list[Answer]]:
         """The answers in runs that belong to one query."""
         return [list(group) for _, group in groupby(self, lambda answer: id(answer.query))]
+
+
+def usual_systems(queries: Iterable[object]) -> Sequence[str]:
+    """The systems to ask if none is named. Expectations are about the one that decides cases."""
+    is_test = any(isinstance(query, Query) and query.expected is not None for query in queries)
+    return [CASE_SYSTEM] if is_test else DEFAULT_SYSTEMS
 
 
 class AnswerBatch(Batch[Answers]):

@@ -6,7 +6,7 @@ from amplia.render.naming import joined, title_of
 from amplia.render.proofs.markup import isolated
 from amplia.render.views import Grid
 
-_FORMULA_COLUMNS = ("statement", "world", "true atoms")
+_FORMULA_COLUMNS = ("statement", "world", "true atoms", "before", "after", "in every case with")
 
 
 def formula(text: object) -> str:

@@ -12,7 +12,7 @@ from amplia.render.report.elements import formula, paragraph
 from amplia.render.report.key import system_character
 from amplia.render.report.rows import QueryRow
 from amplia.render.tables import escape, sentence
-from amplia.render.views.answers import VERDICT_WORDS
+from amplia.render.views.answers import VERDICT_WORDS, expectation
 
 _LONGEST_DECIMAL = 7
 _ACTIVITIES = {
@@ -42,6 +42,8 @@ def _parts(answer: Answer) -> dict[str, str]:
         "worth": WORTHS[worth].plain if worth else "",
         "flag": "rules conflict" if answer.inconsistent else "",
     }
+    if answer.unexpected:
+        parts["flag"] = ", ".join(filter(None, [expectation(answer), parts["flag"]]))
     if answer.refuted:
         parts["worth"] = "refuted"
     return {name: text for name, text in parts.items() if text}

@@ -35,7 +35,8 @@ def rules_html(statements: Iterable[Statement], ranks: Ranks | None) -> str:
         grid = Grid(["label", "statement"], _rows(statements))
         return paragraph(why) + table(grid, "base")
     view = RanksView(ranks)
-    return paragraph(f"{view.headline()} {_RANKS}") + table(view.grid(), "base")
+    steering = "".join(map(paragraph, view.steering()))
+    return paragraph(f"{view.headline()} {_RANKS}") + table(view.grid(), "base") + steering
 
 
 def warnings_html(page: ReportPage) -> str:

@@ -12,6 +12,7 @@ from amplia.logic.language.formula import conjuncts
 from amplia.logic.language.notation import number_json, probability_text
 from amplia.render.caveats import WORTHS, answer_notes, interval_text
 from amplia.render.naming import title_of
+from amplia.render.tables import counted
 from amplia.render.views import Grid, Section, TableColumn, TableView, View, decimal, section_html
 from amplia.render.views.inherited import (
     INHERITED_HEADER,
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from amplia.logic.reasons.explanation import Explanation
 
 VERDICT_WORDS = {"entailed": "yes", "not-entailed": "no", "unknown": "unknown"}
+_EXPECTED: dict[bool | None, str] = {True: "entailed", False: "not-entailed"}
 _TIGHT_HEADER = "tight interval"
 _ONCE_A_QUERY = ("query", _TIGHT_HEADER, INHERITED_HEADER, MAXENT_HEADER)
 _INTERVAL_PARTS = ("lower", "upper", "guaranteed", "assumed", "set_aside")
@@ -38,9 +40,15 @@ _MEANINGS = {
 }
 
 
+def expectation(answer: Answer) -> str:
+    """What an unexpected answer should have been."""
+    return f"expected {'yes' if answer.query.expected else 'no'}"
+
+
 def _flags(answer: Answer) -> list[str]:
     flags = {
         "refuted": answer.refuted,
+        expectation(answer): answer.unexpected,
         answer.worth or "": bool(answer.worth),
         "vacuous": answer.vacuous and not answer.inconsistent,
         "inconsistent base": answer.inconsistent,
@@ -139,6 +147,8 @@ def _columns(answers: list[Answer]) -> list[TableColumn[Answer]]:
         *(extra("tight", part) for part in ("lower", "upper", "status") if "tight" in present),
         *(extra("interval", part) for part in _INTERVAL_PARTS if "interval" in present),
         *(extra(kind) for kind in ("estimate", "maxent", "maxent_reason") if kind in present),
+        TableColumn("expected", lambda a: _EXPECTED.get(a.query.expected), None, is_optional=True),
+        TableColumn("why", lambda a: a.surprise and str(a.surprise), None, is_optional=True),
         TableColumn("refuted", lambda a: a.refuted or None, None, is_optional=True),
     ]
 
@@ -160,6 +170,12 @@ class AnswerView(View[Answer]):
             result |= {"vacuous": True, "ruled_out_by": answer.ruled_out_by}
         remarks = {"inconsistent": answer.inconsistent, "unknown_atoms": answer.unknown_atoms}
         result |= {key: value for key, value in remarks.items() if value}
+        if answer.query.expected is not None:
+            result |= {
+                "expected": _EXPECTED[answer.query.expected],
+                "unexpected": answer.unexpected,
+            }
+            result |= {"why": str(answer.surprise)} if answer.surprise else {}
         result |= refutation_json(answer, answer.bound) | _extras(answer)
         return result | ({"notes": notes} if (notes := self.notes()) else {})
 
@@ -222,6 +238,18 @@ class AnswersView(TableView[Answers, Answer]):
             self.legend(),
         )
         yield from self._failures(groups)
+        yield from self._expectations()
+
+    def _expectations(self) -> Iterator[Section]:
+        """The reason for each unexpected verdict, and their count."""
+        tested = [a for a in self.result if a.query.expected is not None and a.verdict != "unknown"]
+        for answer in self.result.unexpected:
+            place = f"line {answer.query.line}: " if answer.query.line else ""
+            yield [f"{place}{expectation(answer)}, but", *str(answer.surprise).split("\n")]
+        if count := len(self.result.unexpected):
+            yield f"{count:,} of {counted(len(tested), 'expectation')} failed."
+        elif tested:
+            yield f"{counted(len(tested), 'expectation')} held."
 
     def legend(self) -> list[str]:
         """What the words in the table mean."""

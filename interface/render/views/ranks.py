@@ -58,10 +58,15 @@ class RanksView(TableView[Ranks, _Row]):
             named += f", and {counted(more, 'more antecedent')}"
         return f"The base rules out {named}: it is only weakly consistent, with {ranks}."
 
+    def steering(self) -> list[str]:
+        """What has a say in the ranks besides specificity."""
+        base = self.result.base
+        is_shown = base.is_steered and not self.result.conflict
+        return [_STEERED, *map(preference_text, base.preferences)] if is_shown else []
+
     def sections(self) -> Iterator[Section]:
         yield from (self.headline(), self.grid(), _WEAK if self.result.rules_out else "")
-        if self.result.base.is_steered and not self.result.conflict:
-            yield [_STEERED, *map(preference_text, self.result.base.preferences)]
+        yield self.steering()
         if self.result.worlds is not None:
             groups: dict[str, list[list[str]]] = {}
             for rank, world, falsifies in self.result.worlds:

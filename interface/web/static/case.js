@@ -15,7 +15,12 @@ const LONGEST_SHORT_NAME = 15;
 const content = byId("case").querySelector(".content");
 let fields = [];
 
-const caseInputs = () => ({ values: state.values, given: state.given, system: state.caseSystem });
+const caseInputs = () => ({
+  values: state.values,
+  given: state.given,
+  closed: state.closed,
+  system: state.caseSystem,
+});
 
 const job = new Job("case", {
   region: byId("case"),
@@ -136,6 +141,7 @@ content.addEventListener("click", ({ target }) => {
 export function setUpCase(systems) {
   byId("case-system").append(...systems.map(({ name, title }) => new Option(title, name)));
   bind(byId("case-system"), "caseSystem", () => job.restart());
+  bind(byId("closed"), "closed", () => job.restart());
   bind(byId("given"), "given", () => job.restart({ typing: true }), "case");
   byId("filter").oninput = showFields;
   byId("clear-case").onclick = () => replaceWork(BLANK.case);

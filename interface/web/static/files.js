@@ -1,5 +1,6 @@
 // Opening examples and files, and choosing what the page begins with.
 
+import { compareWith } from "./diff.js";
 import { byId, notify } from "./dom.js";
 import { decoded, isDraft } from "./drafts.js";
 import { runOnce } from "./job.js";
@@ -74,6 +75,7 @@ export function setUpFiles(setup, file, { from, left }) {
   setUpMenu(setup.examples, file);
   onPick(byId("open-base"), setup, (name, base) => open({ name, base, own: ["base"] }));
   onPick(byId("open-queries"), setup, (_, queries) => replaceWork({ queries, own: ["queries"] }));
+  onPick(byId("open-earlier"), setup, compareWith);
 
   const isReadable = file && !file.error;
   const hasFileOpen = isReadable && state.file?.id === file.id;

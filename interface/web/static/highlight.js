@@ -11,7 +11,7 @@ const TOKENS = {
   connective: "<->|<=>|->|[!¬&∧∨⊃→↔]|\\|(?!~)|~(?!>)",
   arrow: String.raw`=>|⇒|\|~|~>`,
   number: String.raw`[<>!]=?|[=≥≤≠]|\[[^\]]*\]|\.?\d[\d.,/]*(?:e-?\d+)?%?(?!${LETTER})`,
-  keyword: `(?:not|and|or|xor|in|number|date|true|false|signature|conditionals|P(?=\\()|${RULES})(?!${LETTER}|-${LETTER})|[⊤⊥]`,
+  keyword: `(?:not|and|or|xor|in|number|date|input|include|prefer|strength|expect|true|false|signature|conditionals|P(?=\\()|${RULES})(?!${LETTER}|-${LETTER})|[⊤⊥]`,
   name: `${LETTER}+(?:-${LETTER}+)*`,
 };
 const PATTERN = new RegExp(

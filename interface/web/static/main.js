@@ -4,6 +4,7 @@ import { setUpAnswers, tableInputs } from "./answers.js";
 import { setUpCase } from "./case.js";
 import { limitMessages } from "./connection.js";
 import { setUpDetail } from "./detail.js";
+import { setUpDiff } from "./diff.js";
 import { byId } from "./dom.js";
 import { setUpDownloads } from "./downloads.js";
 import { setUpEarlier } from "./earlier.js";
@@ -31,6 +32,7 @@ setUpTabs({
   case: setUpCase(setup.systems),
   exercise: setUpExercise(setup.derivations),
   postulate: setUpPostulate(),
+  diff: setUpDiff(),
   ranks: { job: ranksJob },
 });
 setUpSaving();

@@ -17,6 +17,7 @@ export const state = {
   style: "steps",
   expand: false,
   caseSystem: "w",
+  closed: false,
   exerciseSystem: "",
   againstBase: false,
 };
@@ -114,4 +115,5 @@ export const baseInputs = () => ({
   base: state.base,
   syntax: state.syntax,
   block: state.block,
+  file: state.file?.id ?? "",
 });
