@@ -54,6 +54,6 @@ class Explanation:
     by_count: bool = False
     """Whether lex decides by the number of rules given up, where W does not decide."""
     rank_conflicts: list[RankConflict] = field(default_factory=list)
-    """The conflicts that a yes wins by rank alone."""
+    """The conflicts that a yes, or the opposite of a no, wins by rank alone."""
     part: Formula | None = None
     """The part of a conjunction that the rest of the explanation is about."""

@@ -48,7 +48,7 @@ def _refusal(clash: Base) -> InputError:
     winner, loser = (_named(clash.statements[index].label) for index in (above, below))
     if below not in ranked:
         cause = (
-            f"these statements rule out every case that {loser} is about, whatever the "
+            f"the base rules out every case that {loser} is about, whatever the "
             "preferences; narrow a condition, or leave a rule out"
         )
     else:
@@ -60,8 +60,9 @@ def _refusal(clash: Base) -> InputError:
     quoted = [f"  {rule.label}: {_cut(rule.text)}" for rule in clash.statements[:_MOST_QUOTED]]
     if (more := len(clash.statements) - _MOST_QUOTED) > 0:
         quoted.append(f"  and {more:,} more")
-    message = f"{winner} cannot be preferred to {loser}: {cause}"
-    return InputError("\n".join([message, *quoted]), preference.place)
+    message = f"{winner} cannot be preferred to {loser}: {cause}. These clash:"
+    place = preference.place and replace(preference.place, line_text="")
+    return InputError("\n".join([message, *quoted]), place)
 
 
 def _named(label: str) -> str:

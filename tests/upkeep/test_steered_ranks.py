@@ -23,7 +23,7 @@ def test_ranks_are_the_least_that_fit_and_refusals_name_a_minimal_clash(seeds):
             continue
         with pytest.raises(amplia.InputError) as refusal:
             amplia.parse(case.text)
-        assert refusal.value.place.line_text.startswith("prefer")
+        assert case.text.split("\n")[refusal.value.place.line - 1].startswith("prefer")
         if named := [int(n) - 1 for n in re.findall(r"\n  (\d+): ", refusal.value.message)]:
             refused += 1
             assert ranks_among(case, named) is None
@@ -100,7 +100,7 @@ def test_a_preference_against_specificity_is_refused_with_the_rules():
     done = run("ask", "-", "bird => fly", stdin=BIRDS.format("") + "prefer flight > grounded")
     assert done.returncode == 2 and "<stdin>:4:8: flight cannot be preferred to grou" in done.stderr
     assert "contradicts specificity" in done.stderr and "kind: penguin => bird" in done.stderr
-    with pytest.raises(amplia.InputError, match="rule out every case that no is about"):
+    with pytest.raises(amplia.InputError, match="rules out every case that no is about"):
         amplia.parse("yes: a => x\nno: a => !x\nprefer yes > no")
 
 

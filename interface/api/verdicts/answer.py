@@ -356,7 +356,11 @@ class Answer(Result):
                 why = Explanation("vacuous", self.ruled_out_by)
             else:
                 why = explain_yes(*asked, self.premises) if self.entailed else explain_no(*asked)
-            why = replace(why, rank_conflicts=self.rank_conflicts)
+            conflicts = self.rank_conflicts
+            if why.kind == "opposite" and not why.part:
+                contrary = Query.of(self.query.conditional.contrary)
+                conflicts = Answer(self.reasoner, contrary, self.system, True).rank_conflicts
+            why = replace(why, rank_conflicts=conflicts)
             answer = self.with_quick_interval() if inherited else self
             return Reason(answer._view.reason(why, inherited), why)
 
