@@ -68,8 +68,11 @@ def outcomes(case: Conclusions) -> list[CaseRow]:
         *(CaseRow(case, "open", each.tie.rules, question=each) for each in case.open),
     ]
     verdict = "impossible" if case.impossible else "clash" if case.arrow_clash else "nothing"
-    others = (CaseRow(case, "interval", [], other=each) for each in case.others)
-    return [*(rows or [CaseRow(case, verdict, case.ruled_out_by)]), *others]
+    return (rows or [CaseRow(case, verdict, case.ruled_out_by)]) + _other_rows(case)
+
+
+def _other_rows(case: Conclusions) -> list[CaseRow]:
+    return [CaseRow(case, "interval", [], other=each) for each in case.others]
 
 
 def refuting(answer: Conclusion) -> list[str]:
@@ -290,7 +293,7 @@ class ConclusionsView(TableView[Conclusions, CaseRow]):
 
     def others(self) -> Grid:
         """What the numbers say where no default concludes anything."""
-        grid = self.grid((row for row in self.rows() if row.other), OTHERS)
+        grid = self.grid(_other_rows(self.result), OTHERS)
         return grid._replace(header=["event", *grid.header[1:]])
 
     def preview(self) -> str:
