@@ -194,6 +194,26 @@ class RandomBase:
         return {(i, j) for (i, a), (j, b) in pairs if (a, b) in leads and (b, a) not in leads}
 
 
+class TiedBase(RandomBase):
+    """Most rules lead from a few classes to a few properties, and the case is in several classes."""
+
+    def rule(self):
+        chance, count = self.random, len(self.atoms)
+        if chance.random() < 0.25:
+            return super().rule()
+        among = range(3) if chance.random() < 0.7 else range(count - 1)
+        classes = chance.sample(among, chance.choice([1, 1, 1, 2]))
+        left = self.joined([self.literal(variable, 0.95) for variable in classes])
+        properties = [variable for variable in range(2, count) if variable not in left.names]
+        limits = TWO_SIDED if chance.random() < self.two_sided else LIMITS
+        right = self.literal(chance.choice(properties[-3:]))
+        return Rule(left, right, *map(Fraction, chance.choice(limits)))
+
+    def case(self):
+        classes = self.random.sample(range(3), self.random.choice([1, 2, 2, 3]))
+        return [self.literal(variable, 1) for variable in classes]
+
+
 class Definition:
     """The assumptions and the choices for one case."""
 

@@ -1,28 +1,40 @@
 """Inherited intervals, and what is said about them, against their definition."""
 
 from collections import Counter
+from functools import partial
 from itertools import count
 
 import pytest
-from all_orders import Definition, RandomBase
+from all_orders import Definition, RandomBase, TiedBase
 
 import amplia
+from amplia.probability.inherited import locality, programs
 from amplia.probability.inherited.case import Inheritance
 from amplia.probability.inherited.certificate import inherited_certificate
 
 SHAPES = {
-    "small": {"atoms": 3, "rules": 5},
-    "one-sided": {"atoms": 5, "rules": 7, "two_sided": 0},
-    "two-sided": {"atoms": 4, "rules": 6, "two_sided": 0.7},
-    "sparse": {"atoms": 8, "rules": 8, "two_sided": 0.15},
-    "attributes": {"atoms": 2, "rules": 6, "attributes": True},
+    "small": partial(RandomBase, atoms=3, rules=5),
+    "two-sided": partial(RandomBase, atoms=4, rules=6, two_sided=0.7),
+    "sparse": partial(RandomBase, atoms=8, rules=8, two_sided=0.15),
+    "attributes": partial(RandomBase, atoms=2, rules=6, attributes=True),
+    "tied": partial(TiedBase, atoms=6, rules=7, two_sided=0),
+    "tied points": partial(TiedBase, atoms=5, rules=6, two_sided=0.6),
 }
+
+
+def each_way(monkeypatch, shape, seeds):
+    """Small bases are also taken the ways that only large ones go."""
+    for seed in seeds:
+        monkeypatch.setattr(locality, "_SMALL_CORE", 6 * (seed % 2))
+        monkeypatch.setattr(programs, "_LONG_FRACTION", 0 if seed % 5 < 2 else 2**200)
+        monkeypatch.setattr("amplia.probability.inherited.case._FEW_CHOICES", 4 if seed % 3 else 1)
+        yield from compare(seed, shape)
 
 
 def compare(seed, shape):
     """Gives what the base had to offer, so that a test can tell that it was not idle."""
     for attempt in count():
-        base = RandomBase(f"{shape}/{seed}/{attempt}", **SHAPES[shape])
+        base = SHAPES[shape](f"{shape}/{seed}/{attempt}")
         definition, questions = Definition(base, base.case()), base.questions()
         if seed % 6 == 0 or definition.is_admissible(frozenset()):
             break
@@ -59,13 +71,12 @@ def compare(seed, shape):
     return seen
 
 
-def test_intervals_are_those_of_all_worlds_and_orders():
-    seen = Counter(each for shape in SHAPES for seed in range(5) for each in compare(seed, shape))
-    assert seen["assumed"] and seen["set_aside"]
+def test_intervals_are_those_of_all_worlds_and_orders(monkeypatch):
+    seen = Counter(each for shape in SHAPES for each in each_way(monkeypatch, shape, range(4)))
+    assert seen["assumed"] and seen["set_aside"] and seen["tied"]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("shape", SHAPES)
-def test_the_same_on_many_bases(shape):
-    seen = Counter(each for seed in range(5, 70) for each in compare(seed, shape))
-    assert seen["tied"]
+def test_the_same_on_many_bases(monkeypatch, shape):
+    assert Counter(each_way(monkeypatch, shape, range(4, 44)))["set_aside"]
