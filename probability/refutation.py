@@ -10,6 +10,7 @@ query then gives distributions in which all of them approach 1. So there a yes i
 interval only if that has been asked for, and otherwise needs no linear program.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
@@ -19,7 +20,7 @@ from weakref import WeakKeyDictionary, WeakSet
 from amplia.logic.concurrency import cached
 from amplia.logic.deadline import given_up
 from amplia.logic.language.base import Base, Conditional, Statement
-from amplia.logic.language.formula import Formula, atoms_of
+from amplia.logic.language.formula import Formula, TruthTable, atoms_of
 from amplia.logic.reasoner import Reasoner
 
 if TYPE_CHECKING:
@@ -125,14 +126,27 @@ def is_contestable(reasoner: Reasoner, query: Conditional) -> bool:
 
 
 def check_numbers(
-    reasoner: Reasoner, query: Conditional, inherits: bool = True
+    reasoner: Reasoner,
+    query: Conditional,
+    inherits: bool = True,
+    guarantee: Callable[[], Fraction | None] = lambda: None,
 ) -> NumberCheck | None:
-    """Hold a yes against the numbers; None where they cannot speak against it."""
-    return _checked(reasoner, query, inherits) if is_contestable(reasoner, query) else None
+    """Hold a yes against the numbers; None where they cannot speak against it.
+
+    Nor can they if it has a `guarantee` above 1/2, and a known distribution allows its case.
+    """
+    if not is_contestable(reasoner, query):
+        return None
+    if (guarantee() or 0) > _HALF:
+        from amplia.probability.tight.search.program import program_of
+
+        if TruthTable.of_worlds(program_of(reasoner.stated).feasibility.masses)[query.antecedent]:
+            return None
+    return _checked(reasoner, query, inherits)
 
 
 @lru_cache(maxsize=8)  # The systems ask one after another.
-def _checked(reasoner: Reasoner, query: Conditional, inherits: bool = True) -> NumberCheck:
+def _checked(reasoner: Reasoner, query: Conditional, inherits: bool) -> NumberCheck:
     from amplia.probability.inherited.case import TooManyChoices, inheritance_of
 
     found: InheritedInterval | None = None
@@ -156,7 +170,7 @@ def arrow_clash(reasoner: Reasoner, case: Formula, excluding: list[str]) -> Arro
     ]
     if not rules or any(rule.lower is None for rule in rules):
         return None
-    check = _checked(reasoner, Conditional(case, rules[0].conditional.consequent))
+    check = _checked(reasoner, Conditional(case, rules[0].conditional.consequent), False)
     return ArrowClash(rules, check) if check.kind == "interval" else None
 
 

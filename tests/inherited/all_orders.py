@@ -195,7 +195,7 @@ class RandomBase:
 
 
 class TiedBase(RandomBase):
-    """Most rules lead from a few classes to a few properties, and the case is in several classes."""
+    """Most rules lead from a few classes to a few properties, and a case is in several."""
 
     def rule(self):
         chance, count = self.random, len(self.atoms)

@@ -165,7 +165,11 @@ class Answer(Result):
 
     @cached
     def _numbers(self) -> NumberCheck | None:
-        return check_numbers(self.reasoner, self.query.conditional, "inherited" not in self.missing)
+        inherits = "inherited" not in self.missing
+        return check_numbers(self.reasoner, self.query.conditional, inherits, self._guarantee)
+
+    def _guarantee(self) -> Fraction | None:
+        return self._licensed_bound if SYSTEMS[self.system].promise == "guaranteed" else None
 
     @property
     def refuted(self) -> bool:

@@ -96,7 +96,7 @@ def _words(answers: Sequence[Answer] | None) -> str:
         entries["≥\u00a00.9"] = "yes", bound
     entries |= {WORTHS[worth].plain: (worth, _WORTHS[worth]) for worth in WORTHS if worth in used}
     if is_used(lambda answer: answer.inherited is not None):
-        entries[INHERITED_HEADER] = "yes", sentence(INHERITED_MEANING)
+        entries[INHERITED_HEADER] = "yes", sentence(INHERITED_MEANING.removesuffix("."))
     if is_used(lambda answer: answer.refuted):
         refuted = "The rules' own numbers make it no more likely than not. Do not rely on this yes."
         entries["refuted"] = "impossible", refuted
