@@ -5,9 +5,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from amplia.api.data.classification import Predictions
 from amplia.api.data.estimates import RuleCounts
 from amplia.api.data.learning import learn
+from amplia.api.verdicts.predictions import Predictions
 from amplia.files.cells import (
     as_float,
     as_name,

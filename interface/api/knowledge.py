@@ -1,8 +1,8 @@
 """A knowledge base, as users hold it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from amplia.api.bases import building, converting
 from amplia.api.core import BaseCore
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
     from amplia.api.bases.changes import Changes
     from amplia.api.bases.findings import Findings
     from amplia.api.bases.ranks import Ranks
-    from amplia.api.data.classification import Predictions
     from amplia.api.data.evaluation import Evaluation
     from amplia.api.data.recalibration import TableCalibration
     from amplia.api.probabilities.bounds import Bounds, Tolerance
@@ -38,6 +37,7 @@ if TYPE_CHECKING:
     from amplia.api.proofs.preservation import Preservation
     from amplia.api.verdicts.case_tables import CaseConclusions
     from amplia.api.verdicts.conclusions import Conclusions
+    from amplia.api.verdicts.predictions import Predictions
     from amplia.files.table import TableSource
 
 
@@ -171,6 +171,8 @@ class KnowledgeBase(BaseCore):
         data: "TableSource",
         system: str = CASE_SYSTEM,
         *,
+        ids: str | Sequence[str] = (),
+        closed: bool = False,
         inherited: bool = False,
         maxent: bool = False,
         sheet: str | None = None,
@@ -185,11 +187,14 @@ class KnowledgeBase(BaseCore):
         [3, 0]
         """
         from amplia.api.verdicts.case_tables import TableBatch
+        from amplia.api.verdicts.decisions import CaseOptions
         from amplia.files.table import with_options
 
-        data = with_options(data, sheet, encoding)
-        batch = TableBatch(self, data, system, None, maxent, inherited)
-        return cast("CaseConclusions", batch.finish(timeout))
+        options = CaseOptions(system_name(system), closed, inherited, maxent)
+        batch = TableBatch(self, with_options(data, sheet, encoding), None, options, ids)
+        with time_limit(timeout):
+            found: CaseConclusions = batch.whole()
+        return found
 
     def lint(self, *, every: bool = False, timeout: float | None = None) -> "Findings":
         """Conflicts, overlaps, gaps, needless rules and likely slips. `every` lists all overlaps.
@@ -328,6 +333,10 @@ class KnowledgeBase(BaseCore):
         target: str,
         system: str = CASE_SYSTEM,
         *,
+        ids: str | Sequence[str] = (),
+        closed: bool = False,
+        inherited: bool = False,
+        maxent: bool = False,
         sheet: str | None = None,
         encoding: str | None = None,
         timeout: float | None = None,
@@ -339,11 +348,13 @@ class KnowledgeBase(BaseCore):
         >>> list(kb.classify({"bird": [1, 1], "penguin": [0, 1]}, "fly"))
         ['yes', 'no']
         """
-        from amplia.api.data.classification import classify
+        from amplia.api.verdicts.case_tables import classify
+        from amplia.api.verdicts.decisions import CaseOptions
         from amplia.files.table import with_options
 
+        options = CaseOptions(system_name(system), closed, inherited, maxent)
         with time_limit(timeout):
-            return classify(self, with_options(data, sheet, encoding), target, system)
+            return classify(self, with_options(data, sheet, encoding), target, options, ids)
 
     def evaluate(
         self,

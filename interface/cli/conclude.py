@@ -31,6 +31,14 @@ def conclude(
     about: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="Conclude only this attribute or atom.")
     ] = None,
+    ids: Annotated[
+        list[str] | None,
+        typer.Option("--id", metavar="COLUMN", help="Copy this column of the cases to the output."),
+    ] = None,
+    expect: Annotated[
+        bool,
+        typer.Option("--expect", help="Exit with 1 where the table's own value does not follow."),
+    ] = False,
     system: Annotated[
         str, typer.Option("--system", "-s", metavar="NAME", help=f"One of {','.join(SYSTEMS)}.")
     ] = CASE_SYSTEM,
@@ -58,20 +66,23 @@ def conclude(
     """
     if (not given) == (cases is None):
         raise InputError("give either one case, with --given FORMULA, or a table, with --cases CSV")
+    if cases is None and (ids or expect):
+        raise InputError(f"{'--id' if ids else '--expect'} goes with --cases")
+    if expect and about is None:
+        raise InputError("--expect needs --about, to name the column with the expected values")
     if cases == base.path == "-":
         raise InputError("standard input can hold the base or the cases, but not both")
     formats.check(base.path, cases)
     system, maxent = system_name(system), maxent or factors
     if cases is not None:
-        if closed:
-            raise InputError("--closed goes with --given")
         from amplia.api.verdicts.case_tables import TableBatch
+        from amplia.api.verdicts.decisions import CaseOptions
+        from amplia.cli.case_tables import give_table
         from amplia.files.table import TableFile
 
-        batch = TableBatch(
-            base.open, TableFile(cases, sheet, encoding), system, about, maxent, bool(inherited)
-        )
-        run_batch(batch, "Concluding", timeout, formats.give, factors)
+        options = CaseOptions(system, closed, bool(inherited), maxent, expect)
+        batch = TableBatch(base.open, TableFile(cases, sheet, encoding), about, options, ids or ())
+        give_table(batch, formats, timeout, factors)
         return
     from amplia.api.verdicts import conclusions
     from amplia.api.verdicts.case_batch import SLOW, CaseBatch

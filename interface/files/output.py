@@ -9,9 +9,12 @@ import stat
 import sys
 import time
 import uuid
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
+from functools import partial
 from pathlib import Path
+from typing import IO
 
 from amplia.logic.errors import InputError, OutOfTime
 
@@ -27,18 +30,42 @@ _POLL_SECONDS, _GRACE_SECONDS = 0.02, 1.0
 
 def write_whole(path: PathLike, content: str | bytes) -> None:
     """Write all of `content`, to standard output for `-`. A file is replaced or left as it was."""
+    with writing_whole(path) as write:
+        write(content)
+
+
+@contextmanager
+def writing_whole(path: PathLike) -> Iterator[Callable[[str | bytes], None]]:
+    """The same piece by piece. A file is replaced only if the block ends without an error."""
     if path == "-":
-        _to_stdout(content)
+        yield _to_stdout
         return
-    data = content.encode() if isinstance(content, str) else content
+    with ExitStack() as opened:
+        with _refusing(path):
+            pour: Callable[[bytes], object]
+            if (descriptor := _open_descriptor(path)) is not None:
+                pour = partial(_pour, descriptor)
+            elif os.path.exists(path) and (not os.path.isfile(path) or _descriptor_link(path)):
+                pour = partial(_pour, descriptor := _open_device(path))
+                opened.callback(os.close, descriptor)
+            else:
+                pour = opened.enter_context(_replacing(Path(os.path.realpath(path)))).write
+
+        def write(content: str | bytes) -> None:
+            with _refusing(path):
+                if descriptor is not None:
+                    sys.stdout.flush()
+                pour(content.encode() if isinstance(content, str) else content)
+
+        yield write
+        with _refusing(path):
+            opened.close()
+
+
+@contextmanager
+def _refusing(path: PathLike) -> Iterator[None]:
     try:
-        if (descriptor := _open_descriptor(path)) is not None:
-            sys.stdout.flush()
-            _pour(descriptor, data)
-        elif os.path.exists(path) and (not os.path.isfile(path) or _descriptor_link(path)):
-            _to_device(path, data)
-        else:
-            _replace(Path(os.path.realpath(path)), data)
+        yield
     except OSError as error:
         raise _unwritable(path, error.strerror) from None
 
@@ -101,22 +128,17 @@ def _open_descriptor(path: PathLike) -> int | None:
     return None
 
 
-def _to_device(path: PathLike, data: bytes) -> None:
+def _open_device(path: PathLike) -> int:
     flags = os.O_WRONLY | os.O_APPEND | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
     since = time.monotonic()
     while True:
         try:
-            descriptor = os.open(path, flags)
-            break
+            return os.open(path, flags)
         except OSError as error:
             if error.errno != errno.ENXIO or not Path(path).is_fifo():
                 raise
         _give_up_if_late(since)  # A named pipe opens only once it has a reader.
         time.sleep(_POLL_SECONDS)
-    try:
-        _pour(descriptor, data)
-    finally:
-        os.close(descriptor)
 
 
 def _pour(descriptor: int, data: bytes) -> None:
@@ -134,7 +156,8 @@ def _give_up_if_late(since: float) -> None:
         raise OutOfTime("the time limit ran out while nothing read the output")
 
 
-def _replace(target: Path, data: bytes) -> None:
+@contextmanager
+def _replacing(target: Path) -> Iterator[IO[bytes]]:
     if target.exists() and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
     draft = target.parent / f".{uuid.uuid4().hex}.part"
@@ -142,7 +165,7 @@ def _replace(target: Path, data: bytes) -> None:
         with draft.open("xb") as stream:
             if target.exists():
                 draft.chmod(stat.S_IMODE(target.stat().st_mode))
-            stream.write(data)
+            yield stream
             stream.flush()
             os.fsync(stream.fileno())
         draft.replace(target)

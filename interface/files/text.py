@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from types import SimpleNamespace
 from typing import IO, cast
 
 from amplia.files.output import PathLike
@@ -15,6 +16,8 @@ from amplia.logic import limits
 from amplia.logic.errors import InputError, Place
 
 _BLOCK_CHARACTERS = 2**16
+_QUOTED, _FORMULA = re.compile(r'[,"\r\n]'), re.compile(r"\0\s*[-+=@]")
+_SIGNED = re.compile(r"[-+][0-9]+(\.[0-9]+)?")
 # Python stands in these for the bytes that an encoding cannot decode.
 _UNDECODED, _UTF_16_MARKS = re.compile("[\udc80-\udcff]"), ("\udcff\udcfe", "\udcfe\udcff")
 
@@ -88,14 +91,27 @@ def read_text(path: PathLike, limit: int = limits.FILE_BYTES) -> str:
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """CSV in which no text cell runs as a spreadsheet formula. Pass numbers as numbers."""
-    buffer = io.StringIO()
-    writer = csv.writer(buffer)
-    for row in (header, *rows):
-        writer.writerow(map(_inert, row))
-    return buffer.getvalue()
+    return "".join(csv_lines(zip(header, *rows, strict=True)))
 
 
-def _inert(cell: object) -> object:
-    if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{cell}"
-    return cell
+def csv_lines(columns: Iterable[Sequence[object]]) -> list[str]:
+    """The same, from its columns, as the text of each row."""
+    lines: list[str] = []
+    rows = zip(*map(_inert, columns), strict=True)
+    csv.writer(SimpleNamespace(write=lines.append)).writerows(rows)
+    return lines
+
+
+def csv_cells(cells: list[str]) -> list[str]:
+    """Each cell of a column as a CSV file has it. A number keeps its sign."""
+    if _inert(cells) is cells and not _QUOTED.search("".join(cells)):
+        return cells
+    pairs = zip(cells, csv_lines([cells, [""] * len(cells)]), strict=True)
+    return [cell if _SIGNED.fullmatch(cell) else line.removesuffix(",\r\n") for cell, line in pairs]
+
+
+def _inert(cells: Sequence[object]) -> Sequence[object]:
+    texts = [cell for cell in cells if isinstance(cell, str)]
+    if not _FORMULA.search("\0".join(["", *texts])):
+        return cells
+    return [f"'{c}" if isinstance(c, str) and _FORMULA.match(f"\0{c}") else c for c in cells]

@@ -1,6 +1,7 @@
 """Rules as sentences name them."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from amplia.grammar.printers import label_text
 from amplia.logic.checker.table import SYSTEMS
@@ -42,6 +43,7 @@ def without_arithmetic(base: Base, labels: list[str]) -> list[str]:
     return [label for label in labels if not isinstance(base.by_label[label].declares, Numeric)]
 
 
+@lru_cache(2**12)
 def _rule_name(label: str) -> str:
     return f"rule {label}" if label.isdigit() else label_text(label)
 

@@ -3,7 +3,8 @@
 import html
 import statistics
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import repeat
 
 from amplia.logic.errors import printable
 
@@ -17,27 +18,29 @@ def display_width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in spacing)
 
 
-def _column_width(cells: Sequence[str]) -> int:
-    """A cell far longer than most runs past its column, so that it does not pad every row."""
-    widths = list(map(display_width, cells))
-    limit = max(_ALWAYS_ALIGNED, 2 * statistics.median_low(widths))
-    return max(width for width in widths if width <= limit)
+def padded(cells: Iterable[str], to_right: bool = False) -> list[str]:
+    """The cells of a column at one width. One far longer than most runs past it."""
+    texts = list(cells)
+    whole = "".join(texts)
+    is_plain = whole.isascii() and whole.isprintable()
+    texts = texts if is_plain else list(map(printable, texts))
+    widths = list(map(len if is_plain else display_width, texts))
+    if (width := max(widths)) > _ALWAYS_ALIGNED:
+        limit = max(_ALWAYS_ALIGNED, 2 * statistics.median_low(widths))
+        width = max(each for each in widths if each <= limit)
+    lengths = (width + len(text) - own for text, own in zip(texts, widths, strict=True))
+    return list(
+        map(str.rjust if to_right else str.ljust, texts, repeat(width) if is_plain else lengths)
+    )
 
 
 def text_table(
     header: Sequence[str], rows: Sequence[Sequence[str]], right: Collection[int] = ()
 ) -> str:
     """Aligned columns under an optional header; `right` lists those aligned to the right."""
-    lines = [[printable(cell) for cell in row] for row in (header, *rows) if row]
-    widths = [_column_width(column) for column in zip(*lines, strict=True)]
-
-    def padded(index: int, cell: str) -> str:
-        padding = " " * (widths[index] - display_width(cell))
-        return padding + cell if index in right else cell + padding
-
-    return "\n".join(
-        "  ".join(padded(index, cell) for index, cell in enumerate(line)).rstrip() for line in lines
-    )
+    columns = zip(*filter(None, (header, *rows)), strict=True)
+    lines = zip(*(padded(cells, i in right) for i, cells in enumerate(columns)), strict=True)
+    return "\n".join(map(str.rstrip, map("  ".join, lines)))
 
 
 def escape(text: str) -> str:

@@ -5,6 +5,8 @@ then take it not to apply. That is an assumption if the conclusion would not fol
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from operator import neg
 
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import Formula, conj, conjuncts, opposite
@@ -24,24 +26,20 @@ def assumed_facts(
     if traits.order is None or not traits.allows_exceptions or is_strict:
         return
     case, goal = query.sides
-    concluding, by_default, disputed = reasoner.derived(_concluding)
-    # A long chain has many premises against whose results no rule speaks.
-    about_goal = (concluding.get(name, set()).intersection(used) for name in subjects(goal))
-    used = [
-        i for i in disputed.intersection(used).union(*about_goal) if not base.statements[i].strict
-    ]
+    concluding, concluded = reasoner.derived(_concluding)
     results = {as_written(base.statements[index]).consequent for index in used}
     topics = subjects(goal, *(base.statements[i].conditional.consequent for i in used))
-    stated, found = set(conjuncts(case)), list[set[Formula]]()
-    rules = (base.statements[i] for topic in topics for i in concluding.get(topic, ()))
-    against = {r.antecedent for r in map(as_written, rules) if r.consequent not in results}
-    conditions = (
-        [p for p in conjuncts(each) if p not in stated and by_default.isdisjoint(subjects(p))]
-        for each in against
-    )
-    for parts in sorted(
-        filter(None, conditions), key=lambda parts: (len(parts), str(conj(*parts)))
-    ):
+    rules = (rule for topic in topics for rule in concluding.get(topic, ()))
+    conditions, found = list[list[Formula]](), list[set[Formula]]()
+    with reasoner.working():
+        solver = reasoner.encoding.solver
+        given = reasoner.possible() + solver.literals(case)
+        known = {*given, *solver.implied(given)}
+        for each in {rule.antecedent for rule in rules if rule.consequent not in results}:
+            literals = {p: solver.literal(p) for p in conjuncts(each) if p not in concluded}
+            if known.isdisjoint(map(neg, literals.values())):
+                conditions.append([p for p, literal in literals.items() if literal not in known])
+    for parts in sorted(filter(None, conditions), key=lambda p: (len(p), _text(conj(*p)))):
         with reasoner.working():
             solver = reasoner.encoding.solver
             given = reasoner.possible() + solver.literals(case)
@@ -56,11 +54,15 @@ def assumed_facts(
             yield opposite(conj(*parts))
 
 
-def _concluding(reasoner: Reasoner) -> tuple[dict[str, set[int]], set[str], set[int]]:
-    """The rules about each subject, the subjects of defaults, and the rules that differ on one."""
-    found, rules = premises_concluding(reasoner.base), reasoner.base.statements
-    differing = (
-        each for each in found.values() if len({as_written(rules[i]).consequent for i in each}) > 1
-    )
-    by_default = {name for name in found if any(not rules[i].strict for i in found[name])}
-    return found, by_default, set[int]().union(*differing)
+_text = lru_cache(2**12)(Formula.__str__)
+
+
+def _concluding(reasoner: Reasoner) -> tuple[dict[str, list[Conditional]], set[Formula]]:
+    """For each subject the rules about it; and their conditions on what some default concludes."""
+    found, statements = premises_concluding(reasoner.base), reasoner.base.statements
+    by_default = {name for name in found if any(not statements[i].strict for i in found[name])}
+    rules = {name: [as_written(statements[i]) for i in found[name]] for name in found}
+    parts = {
+        part for each in rules.values() for rule in each for part in conjuncts(rule.antecedent)
+    }
+    return rules, {part for part in parts if not by_default.isdisjoint(subjects(part))}

@@ -100,6 +100,8 @@ class Solver:
         if setting:
             known = {atom(name): ALWAYS if value else -ALWAYS for name, value in setting.items()}
             known |= {TRUE: ALWAYS, FALSE: -ALWAYS}
+        elif formula in known:
+            return known[formula]
         return self.literal_among(formula, known, self._variable)
 
     def _variable(self, name: str) -> int:

@@ -12,10 +12,9 @@ from amplia.logic.concurrency import cached
 from amplia.logic.language.attributes import Categorical, Numeric
 from amplia.probability.learning.agreement import dependence_bits
 from amplia.probability.learning.features import Feature, Scale
+from amplia.probability.learning.observations import BLANK
 from amplia.probability.scoring.validation import Array
 
-BLANK = "?"
-"""If an attribute has this value, a missing cell stands for it."""
 Unfit = Literal["empty", "many values", "one value", "one spelling"]
 """Why a column says nothing that can be learnt."""
 

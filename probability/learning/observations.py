@@ -19,6 +19,8 @@ from amplia.logic.language.formula import Formula, atoms_of, bottom_up
 from amplia.probability.scoring.validation import Array
 
 Rows = int
+BLANK = "?"
+"""If an attribute has this value, a missing cell stands for it."""
 
 _MOST_SHUFFLED = 10**7
 
@@ -128,11 +130,20 @@ class Observations:
         self._atoms: dict[str, Truth] = {}
 
     def __getitem__(self, formula: Formula) -> Truth:
+        return self.parts(formula)[formula]
+
+    def parts(self, formula: Formula) -> dict[Formula, Truth]:
+        """The truth of each subformula, parts first."""
         values: dict[Formula, Truth] = {}
         for node in bottom_up(formula, values):
             parts = [values[part] for part in node.args]
             values[node] = self._atom(node.name) if node.op == "atom" else self._join(node, parts)
-        return values[formula]
+        return values
+
+    def add(self, name: str, more: Truth) -> None:
+        """Take an atom to be true and false in more rows, in which it was not known."""
+        known = self._atom(name)
+        self._atoms[name] = Truth(known.true | more.true, known.false | more.false)
 
     def counts(self, conditional: Conditional, among: Tally) -> Counts:
         """How these rows bear on a conditional."""

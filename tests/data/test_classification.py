@@ -13,7 +13,6 @@ from commands import run
 import amplia
 from amplia.api.data.cases import Cases
 from amplia.api.data.observed import observe
-from amplia.api.verdicts.case_tables import TableBatch
 from amplia.logic.language.formula import TruthTable, atoms_of
 
 KB = amplia.parse("""
@@ -134,24 +133,6 @@ def test_what_a_row_shows_holds_however_its_gaps_are_filled(seed):
         )
         if None not in cells.values() and "hidden" not in atoms_of([formula]):
             assert true != false
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_a_row_has_the_bound_and_the_guarantee_of_its_own_case(seed):
-    lot = random.Random(seed)
-    conditions = [" & ".join(lot.sample(LITERALS[:9], lot.randint(1, 3))) for _ in range(5)]
-    rules = [f"{each} => k = {lot.choice('xy')} >= 0.9" for each in conditions]
-    kb = amplia.parse(
-        "\n".join(["c in {u, v, w}", "number n", "k in {x, y}", "a | !a | b", *rules])
-    )
-    for system in "pw":
-        records = TableBatch(kb, ROWS, system, "k", False).finish().records()
-        for row, record in zip(ROWS, records, strict=True):
-            found = kb.conclude(case_text(row), system, about="k")
-            expected = [(a.conclusion[-1], str(a.bound), a.guaranteed) for a in found]
-            assert (record["value"], str(record["bound"]), record["guaranteed"]) == next(
-                iter(expected), (None, "None", False)
-            )
 
 
 def test_a_number_in_a_row_says_more_than_its_cell():

@@ -94,7 +94,7 @@ def test_the_saved_file_predicts_the_same_and_its_predictions_check(tmp_path):
     assert saved == learnt == pickle.loads(pickle.dumps(learnt))
     found = saved.classify(LOANS, "returned")
     assert found == learnt.classify(LOANS, "returned") and found.accuracy > 0.95
-    for row in {found.case_of(row): row for row in range(len(found))}.values():
+    for row in {each["premises"]: each["row"] - 1 for each in found.records()}.values():
         assert amplia.check(found.answer(row).certificate(), saved).entailed
 
 

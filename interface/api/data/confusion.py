@@ -7,8 +7,9 @@ from scipy.special import betainc
 
 from amplia.api.core import BaseCore
 from amplia.api.data.cases import UNKNOWN, Cases, subject_named
-from amplia.api.data.classification import classify
 from amplia.api.data.estimates import RuleCounts, learnt_target
+from amplia.api.verdicts.case_tables import classify
+from amplia.api.verdicts.predictions import MISSING
 from amplia.logic.language.attributes import Numeric
 from amplia.logic.language.base import Base
 from amplia.logic.language.formula import TRUE
@@ -75,11 +76,10 @@ def confusion(
     """The confusion in the judging part of these weights; None if no row states a value."""
     predictions = classify(kb, cases.table, target)
     values = list(getattr(kb.base.attributes.get(target), "values", ("no", "yes")))
-    states, found = predictions.states()
-    is_stated, size = np.array([state is not None for state in states]), len(values) + 1
-    stated = np.array([UNKNOWN if state is None else state for state in states])
+    (chunk,) = predictions.chunks
+    is_stated, size, stated = chunk.stated != MISSING, len(values) + 1, chunk.stated.clip(UNKNOWN)
     counts = np.zeros((size, size), np.int64)
-    places = stated[is_stated], np.array(found)[is_stated].clip(UNKNOWN)
+    places = stated[is_stated], chunk.found[is_stated]
     np.add.at(counts, places, judging.weights[is_stated].astype(np.int64))
     is_learnt_from = False
     if learnt := RuleCounts.of(kb.base, target):

@@ -1,77 +1,109 @@
 """Cases as sets of rows, in which a formula is evaluated all at once."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from amplia.api.data.cases import UNKNOWN, Cases, Field
-from amplia.logic.language.attributes import Categorical
-from amplia.logic.language.comparisons import comparison_of
-from amplia.logic.language.formula import World
-from amplia.probability.learning.observations import Observations, Truth, rows_where, subject_of
+from amplia.api.data.cases import UNKNOWN, Cases
+from amplia.logic.deadline import check_time
+from amplia.logic.language.comparisons import subject_of
+from amplia.logic.language.formula import Formula, World, atoms_of
+from amplia.probability.learning.observations import Observations, Rows, Truth, rows_where
 from amplia.probability.scoring.validation import Array
 
 
-def states_of(field: Field) -> Array:
-    """The state of each row."""
-    states: Array = np.array(field.states, np.int32)[field.column.codes]
-    return states
-
-
-def observe(cases: Cases, assumed: Mapping[str, bool] = {}) -> Observations:
-    """What the rows show. The `assumed` atoms have the given truth in every row."""
-    fields = {field.name: field for field in cases.fields}
-    everywhere = (1 << len(cases)) - 1
+def observe(cases: Cases, rows: Array | slice = slice(None)) -> Observations:
+    """What the rows show, or these among them."""
+    fields = {field.name: (field.atoms, field.by_row[rows]) for field in cases.fields}
+    known = {name: rows_where(states != UNKNOWN) for name, (_, states) in fields.items()}
 
     def truth_of(name: str) -> Truth:
-        if name in assumed:
-            return Truth(everywhere, 0) if assumed[name] else Truth(0, everywhere)
-        if (field := fields.get(subject_of(name))) is None:
+        if (subject := subject_of(name)) not in fields:
             return Truth(0, 0)
-        states = states_of(field)
-        holds = _holds(name, field, states)
-        return Truth(rows_where(holds), rows_where(~holds & (states != UNKNOWN)))
+        atoms, states = fields[subject]
+        true = rows_where((states >= atoms[name].start) & (states < atoms[name].stop))
+        return Truth(true, known[subject] ^ true)
 
-    return Observations(len(cases), truth_of)
-
-
-def _holds(name: str, field: Field, states: Array) -> Array:
-    comparison, attribute = comparison_of(name), field.attribute
-    if comparison is None or attribute is None:
-        return np.equal(states, 1)
-    _, relation, value = comparison
-    if isinstance(attribute, Categorical):
-        return np.equal(states, attribute.values.index(str(value)))
-    cuts: list[object] = list(attribute.cuts)
-    if relation == "=":
-        return np.equal(states, cuts.index((value, ">")))
-    return np.greater(states, cuts.index((value, relation)))
+    return Observations(len(np.arange(len(cases))[rows]), truth_of)
 
 
-def rows_true_in(cases: Cases, worlds: Iterable[World]) -> Array:
-    """For each row, whether all that it says must be true in one of the worlds.
+def distinct_rows(size: int, columns: Iterable[Array]) -> tuple[Array, Array]:
+    """The first of each set of rows that agree in these columns, in order, and each row's set."""
+    keys = np.zeros(size, np.int64)
+    for column in columns:
+        if keys.max(initial=0) >= 2**31:
+            keys = np.unique(keys, return_inverse=True)[1]
+        keys = keys * (int(column.max(initial=0)) + 2) + column + 1
+    _, firsts, sets = np.unique(keys, return_index=True, return_inverse=True)
+    order = np.argsort(firsts)
+    return firsts[order], np.argsort(order)[sets]
 
-    A world leaves a number anywhere in its cell, so no row's value is true in a wide one.
-    """
-    found, states = np.zeros(len(cases), bool), list(map(states_of, cases.fields))
+
+class Propagation:
+    """Unit propagation in all rows at once: what formulas that are certain add to the cells."""
+
+    def __init__(self, certain: Sequence[Formula]) -> None:
+        self._certain = certain
+        self._watching: dict[str, list[Formula]] = {}
+        for formula in certain:
+            for name in atoms_of([formula]):
+                self._watching.setdefault(name, []).append(formula)
+
+    def run(self, observed: Observations) -> Rows:
+        """Add that to the observations, and give the rows in which it meets a contradiction."""
+        waiting, contradicted = dict.fromkeys(self._certain), 0
+        while waiting:
+            check_time()
+            formula = waiting.popitem()[0]
+            values = observed.parts(formula)
+            contradicted |= values[formula].false
+            needs = {formula: Truth(observed.everywhere & ~contradicted, 0)}
+            for node in (node for node in reversed(values) if node in needs):
+                unknown = ~(values[node].true | values[node].false)
+                true, false = (rows & unknown for rows in needs[node])
+                contradicted |= true & false
+                if (true | false) and node.op == "atom":
+                    observed.add(node.name, Truth(true, false & ~true))
+                    waiting |= dict.fromkeys(self._watching[node.name])
+                elif true | false:
+                    parts = [values[part] for part in node.args]
+                    for part, need in zip(node.args, _needs(node, true, false, parts), strict=True):
+                        old = needs.get(part, Truth(0, 0))
+                        needs[part] = Truth(old.true | need.true, old.false | need.false)
+        return contradicted
+
+
+def _needs(node: Formula, true: Rows, false: Rows, parts: list[Truth]) -> list[Truth]:
+    """Where each part must be true and false, for the formula to be so in these rows."""
+    if node.op == "not":
+        return [Truth(false, true)]
+    if node.op == "iff":
+        return [
+            Truth(true & other.true | false & other.false, true & other.false | false & other.true)
+            for other in reversed(parts)
+        ]
+    # Each of the other connectives is a conjunction, with some of its ends negated.
+    negated = [node.op == "or" or (node.op == "implies" and i == 1) for i in range(len(parts))]
+    all_, not_all = (true, false) if node.op == "and" else (false, true)
+    one = two = 0
+    for part, is_negated in zip(parts, negated, strict=True):
+        undecided = ~(part.false if is_negated else part.true)
+        one, two = one | undecided, two | one & undecided
+    last = not_all & ~two
+    return [Truth(last, all_) if is_negated else Truth(all_, last) for is_negated in negated]
+
+
+def states_in(cases: Cases, worlds: Iterable[World]) -> Array:
+    """For each world, the state of each field."""
+    starts = {
+        name: (place, states.start)
+        for place, field in enumerate(cases.fields)
+        for name, states in field.atoms.items()
+    }
+    found = []
     for world in worlds:
-        fits = np.ones(len(cases), bool)
-        for field, own in zip(cases.fields, states, strict=True):
-            fits &= (own == UNKNOWN) | (own == _state_in(world, field))
-        found |= fits
-    return found
-
-
-def _state_in(world: World, field: Field) -> int:
-    attribute = field.attribute
-    if attribute is None:
-        return int(field.name in world)
-    if isinstance(attribute, Categorical):
-        return next(i for i, v in enumerate(attribute.values) if attribute.has(v).name in world)
-    cuts = attribute.cuts
-    state = bisect_left(cuts, True, key=lambda c: attribute.compared(c[1], c[0]).name not in world)
-    is_point = (
-        0 < state < len(cuts) and cuts[state][0] - cuts[state - 1][0] <= 2 * attribute.is_date
-    )
-    return state if is_point else UNKNOWN
+        check_time()
+        found.append(states := [0] * len(cases.fields))
+        for place, start in map(starts.__getitem__, world.intersection(starts)):
+            states[place] = max(states[place], start)
+    return np.array(found, int).reshape(len(found), len(cases.fields))

@@ -13,9 +13,9 @@ from amplia.files.column import Column
 from amplia.files.table import Table
 from amplia.files.weights import row_weights, weight_column
 from amplia.logic import limits
-from amplia.probability.learning.columns import BLANK, TypedColumn
+from amplia.probability.learning.columns import TypedColumn
 from amplia.probability.learning.features import Feature, Scale
-from amplia.probability.learning.observations import held_out
+from amplia.probability.learning.observations import BLANK, held_out
 from amplia.probability.learning.repeats import copies, distinct_rows
 from amplia.probability.scoring.validation import Array
 

@@ -81,17 +81,17 @@ class View(Generic[Shown]):
         raise NotImplementedError
 
     def text(self) -> str:
-        return "\n\n".join(self._text(section) for section in self._filled())
+        return self._text_of(self.sections())
 
     def html(self) -> str:
-        return "".join(map(section_html, self._filled()))
+        return "".join(map(section_html, self._filled(self.sections())))
 
     def latex(self, fragment: bool = False) -> str:
         from amplia.render.proofs.blocks import Block, Exposition, ProofTable
         from amplia.render.proofs.latex import as_latex
 
         blocks: list[Block] = []
-        for each in self._filled():
+        for each in self._filled(self.sections()):
             if isinstance(each, Grid):
                 header, *rows = [each.header, *each.rows] if each.header else each.rows
                 blocks += [each.title], ProofTable(list(header), [list(row) for row in rows])
@@ -99,8 +99,12 @@ class View(Generic[Shown]):
                 blocks += ([line] for line in (each if isinstance(each, list) else [each]))
         return as_latex(Exposition([], blocks), fragment=fragment)
 
-    def _filled(self) -> Iterator[Section]:
-        return (s for s in self.sections() if (s.rows if isinstance(s, Grid) else s))
+    def _text_of(self, sections: Iterable[Section]) -> str:
+        return "\n\n".join(map(self._text, self._filled(sections)))
+
+    @staticmethod
+    def _filled(sections: Iterable[Section]) -> Iterator[Section]:
+        return (s for s in sections if (s.rows if isinstance(s, Grid) else s))
 
     def _text(self, section: Section) -> str:
         if isinstance(section, Grid):
@@ -134,8 +138,7 @@ class TableView(View[Shown], Generic[Shown, Row]):
         shown = [
             (column, cells)
             for column in self.columns()
-            if column.heading is not None
-            and any(cells := [_text_of(column, row) for row in listed])
+            if column.heading is not None and any(cells := _texts(column, listed))
         ]
         return Grid(
             [column.heading or column.key or "" for column, _ in shown],
@@ -163,6 +166,11 @@ class TableView(View[Shown], Generic[Shown, Row]):
         """The same objects, with each list joined by commas."""
         return [{key: _flat(value) for key, value in row.items()} for row in self.objects()]
 
+    def cells(self) -> Iterator[list[object]]:
+        """The records by columns, with None where a record lacks an optional one."""
+        rows = list(self.rows())
+        return (_recorded(list(map(c.value, rows))) for c in self.columns() if c.key is not None)
+
     def csv(self) -> str:
         records = self.records()
         keys = [
@@ -174,9 +182,17 @@ class TableView(View[Shown], Generic[Shown, Row]):
         return csv_text(keys, ([record.get(key) for key in keys] for record in records))
 
 
-def _text_of(column: TableColumn[Row], row: Row) -> str:
-    value = column.value(row)
-    return "" if value is None else column.text(value)
+def _texts(column: TableColumn[Row], rows: list[Row]) -> list[str]:
+    values = map(column.value, rows)
+    if column.text is cell_text:
+        return [v if type(v) is str else "" if v is None else cell_text(v) for v in values]
+    return ["" if value is None else column.text(value) for value in values]
+
+
+def _recorded(values: list[object]) -> list[object]:
+    if {Fraction, list, tuple}.isdisjoint(map(type, values)):
+        return values
+    return [fraction_text(v) if type(v) is Fraction else _flat(v) for v in values]
 
 
 def _flat(value: object) -> object:

@@ -1,10 +1,11 @@
 """What follows about one case."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from amplia.api.verdicts.conclusions import MOST_ASSUMED, Conclusion, Conclusions, OpenQuestion
+from amplia.api.verdicts.worth import Worth
 from amplia.logic.checker.table import SYSTEMS
 from amplia.logic.language.notation import KB, brief
 from amplia.logic.reasoner import system_class
@@ -83,8 +84,13 @@ def refuting(answer: Conclusion) -> list[str]:
 def rules_text(answer: Conclusion, name: Callable[[str], str] = str) -> str:
     """Its rules, for a table: their labels, or what `name` makes of those."""
     base, premises = answer.reasoner.base, answer.support.premises
-    text = ", ".join(map(name, without_arithmetic(base, base.labels(premises[:_MOST_LISTED]))))
-    rest = len(premises) - _MOST_LISTED
+    labels = without_arithmetic(base, base.labels(premises[:_MOST_LISTED]))
+    return labels_text(list(map(name, labels)), len(premises) - _MOST_LISTED)
+
+
+def labels_text(labels: Sequence[str], more: int = 0) -> str:
+    """The first labels, and how many are left out with so many `more`."""
+    text, rest = ", ".join(labels[:_MOST_LISTED]), max(more, len(labels) - _MOST_LISTED)
     return f"{text} and {rest:,} more" if rest > 0 else text
 
 
@@ -100,9 +106,29 @@ def status_text(answer: Conclusion) -> str:
         return "unchecked" if "numbers" in answer.missing else (found and found.worth) or ""
     if answer.refuted_bound is not None and answer.numbers:
         return f"in fact {interval_text(answer.numbers.lower, answer.numbers.upper)}"
-    if answer.licensor == answer.system:
-        return answer.worth or ""
-    return f"{answer.worth} by {title_of(answer.licensor)}"
+    return bound_status(answer.worth, answer.bound_from, answer.system)
+
+
+def bound_status(worth: Worth | None, licensor: str | None, system: str) -> str:
+    """What a bound is worth, and in which system if not in the one that was asked."""
+    return f"{worth} by {title_of(licensor)}" if licensor and licensor != system else worth or ""
+
+
+def bound_legend(worths: Collection[Worth | None], system: str) -> list[str]:
+    """What the words beside a system's bounds mean."""
+    lines = [f"{word}: {wording.legend}" for word, wording in WORTHS.items() if word in worths]
+    if lines and not SYSTEMS[system].promise and system_class(system).order:
+        title = title_of(system)
+        lines.append(f"{title} licenses no bound: each is that of the weaker system named.")
+    return lines
+
+
+def interval_end(answer: Conclusion, name: str) -> object:
+    """The `lower` or `upper` end of its inherited interval, or else of one that refutes it."""
+    if answer.inherited:
+        return getattr(answer.inherited, name)
+    refutation = refutation_json(answer, answer.refuted_bound).get("refutation", {})
+    return refutation.get(name, "unknown" if shows_interval(answer) else None)
 
 
 def of_answer(value: Callable[[Conclusion], object]) -> Callable[[CaseRow], object]:
@@ -120,10 +146,9 @@ def verdict_columns(notes: Callable[[CaseRow], str]) -> list[TableColumn[CaseRow
 
     def end(name: str) -> TableColumn[CaseRow]:
         def value(row: CaseRow) -> object:
-            if row.answer is None or row.interval:
-                return row.interval and getattr(row.interval, name)
-            refutation = refutation_json(row.answer, row.answer.refuted_bound).get("refutation", {})
-            return refutation.get(name, "unknown" if shows_interval(row.answer) else None)
+            if row.answer is None:
+                return row.other and getattr(row.other, name)
+            return interval_end(row.answer, name)
 
         return TableColumn(name, value, None, is_optional=True)
 
@@ -352,12 +377,7 @@ class ConclusionsView(TableView[Conclusions, CaseRow]):
         if case.others or intervals or any(map(shows_interval, case.standing)):
             is_unchecked = any("numbers" in each.missing for each in case.standing)
             return [*interval_legend([*intervals, *case.others]), *[UNCHECKED] * is_unchecked]
-        worths = {each.worth for each in case.standing}
-        lines = [f"{word}: {wording.legend}" for word, wording in WORTHS.items() if word in worths]
-        if lines and not SYSTEMS[system].promise and system_class(system).order:
-            title = title_of(system)
-            lines.append(f"{title} licenses no bound: each is that of the weaker system named.")
-        return lines
+        return bound_legend({each.worth for each in case.standing}, system)
 
     def body(self) -> Iterator[Section]:
         """All that is said of the case, after its headline and before the legend."""

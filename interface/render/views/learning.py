@@ -8,7 +8,7 @@ from amplia.api.data.estimates import amount
 from amplia.api.data.learning import Learning
 from amplia.logic.errors import printable
 from amplia.logic.language.notation import KB, value_text
-from amplia.probability.learning.columns import BLANK
+from amplia.probability.learning.observations import BLANK
 from amplia.render.tables import counted, escape, sentence
 from amplia.render.views import View
 
