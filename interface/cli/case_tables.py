@@ -25,9 +25,13 @@ def give_table(batch: TableBatch, formats: Formats, timeout: float | None, facto
     end = None if timeout is None else time.monotonic() + timeout
     with ExitStack() as files:
         output = _Output(batch, formats, files)
-        while not batch.is_done:
-            run_batch(batch, "Concluding", timeout, output.add, factors)
-            timeout = None if end is None else max(end - time.monotonic(), _AN_INSTANT)
+        try:
+            while not batch.is_done:
+                run_batch(batch, "Concluding", timeout, output.add, factors)
+                timeout = None if end is None else max(end - time.monotonic(), _AN_INSTANT)
+        except KeyboardInterrupt:  # It came between two runs. The file has only whole chunks.
+            files.close()
+            raise
     if output.has_failed:
         raise typer.Exit(1)
 

@@ -67,7 +67,7 @@ class _Rest(NamedTuple):
     """Unless the case shows all that matters, the statements that it may keep or break."""
 
 
-class Contest:
+class RuleContest:
     """Rules on the values of one subject. A case is the rising positions of its `bearings`."""
 
     def __init__(self, reasoner: Reasoner, choices: Sequence[Formula], system: str) -> None:

@@ -38,7 +38,7 @@ from amplia.logic.language.notation import KB
 from amplia.logic.reasoner import system_class
 from amplia.logic.reasons.assumptions import assumed_facts
 from amplia.logic.reasons.conflicts import Tie
-from amplia.logic.reasons.contest import Contest, Ruling
+from amplia.logic.reasons.contest import RuleContest, Ruling
 from amplia.logic.reasons.inputs import case_names, closed
 from amplia.logic.reasons.subjects import as_written
 from amplia.logic.solving.support import minimal
@@ -125,7 +125,7 @@ class Decider:
         self._has_contest = (
             self._traits in _BY_RULES and len(self.choices) > 1 and not self.is_contestable
         )
-        self._contest = Contest(reasoner, self.choices, options.system)
+        self._contest = RuleContest(reasoner, self.choices, options.system)
         self._definitions = Definitions(reasoner.base, target)
         self._ruling = lru_cache(_MOST_REMEMBERED)(self._contest.ruling)
         self._settled = lru_cache(_MOST_REMEMBERED)(self._settled_by_rules)

@@ -47,7 +47,7 @@ _STALE = "the rules were changed after they were learnt, so their counts give no
 _STATUSES = {"impossible": "impossible case", "clash": "arrows clash", "nothing": "nothing follows"}
 
 
-class Outcome(NamedTuple):
+class RowOutcome(NamedTuple):
     """All that is said of a row, other than which it is."""
 
     decision: Decision
@@ -57,15 +57,15 @@ class Outcome(NamedTuple):
     agrees: bool | None
 
 
-class PredictionsView(ChunkedView[Predictions, tuple[RowName, Outcome]]):
-    def columns(self) -> list[TableColumn[tuple[RowName, Outcome]]]:
+class PredictionsView(ChunkedView[Predictions, tuple[RowName, RowOutcome]]):
+    def columns(self) -> list[TableColumn[tuple[RowName, RowOutcome]]]:
         own = self._outcome_columns()
         names = (column.within(itemgetter(0)) for column in name_columns(self.result.cases, own))
         return [*names, *(column.within(itemgetter(1)) for column in own)]
 
-    def rows(self) -> Iterator[tuple[RowName, Outcome]]:
+    def rows(self) -> Iterator[tuple[RowName, RowOutcome]]:
         for chunk in self.result.chunks:
-            outcomes = map(Outcome._make, self._outcomes(chunk))
+            outcomes = map(RowOutcome._make, self._outcomes(chunk))
             yield from zip(row_names(chunk.cases, len(chunk.values)), outcomes, strict=True)
 
     def sections(self) -> Iterator[Section]:
@@ -181,7 +181,7 @@ class PredictionsView(ChunkedView[Predictions, tuple[RowName, Outcome]]):
     ) -> Iterator[str]:
         """The text of each outcome, from that of each distinct one."""
         listed = list(outcomes)
-        distinct = list(map(Outcome._make, dict.fromkeys(listed)))
+        distinct = list(map(RowOutcome._make, dict.fromkeys(listed)))
         texts = set_all(_Outcomes(self._outcome_columns(), distinct))
         return map(dict[object, str](zip(distinct, texts, strict=True)).__getitem__, listed)
 
@@ -209,32 +209,34 @@ class PredictionsView(ChunkedView[Predictions, tuple[RowName, Outcome]]):
         names += ([c.heading, *compress(c, is_shown)] for c in chunk.cases.ids)
         return "\n".join(map("  ".join, zip(*map(padded, names), heading + lines, strict=True)))
 
-    def _outcome_columns(self) -> list[TableColumn[Outcome]]:
+    def _outcome_columns(self) -> list[TableColumn[RowOutcome]]:
         found = self.result
         options, notes = found.decider.options, "; ".join(found.cases.row_notes)
         has_intervals = options.inherited and found.decider.kb.base.has_numbers
 
         def of_decision(
             key: str | None, value: Callable[[Decision], object], heading: str | None = None
-        ) -> TableColumn[Outcome]:
+        ) -> TableColumn[RowOutcome]:
             return TableColumn(key, lambda outcome: value(outcome.decision), heading)
 
         def of_answer(
             key: str | None, value: Callable[[Conclusion], object], heading: str | None = None
-        ) -> TableColumn[Outcome]:
+        ) -> TableColumn[RowOutcome]:
             return of_decision(
                 key, lambda d: None if d.answer is None else value(d.answer), heading
             )
 
         def of_interval(
             key: str, value: "Callable[[InheritedBounds], object]"
-        ) -> TableColumn[Outcome]:
+        ) -> TableColumn[RowOutcome]:
             return of_answer(key, lambda answer: answer.inherited and value(answer.inherited))
 
-        def of_maxent(key: str, value: Callable[[MaxentEstimate], object]) -> TableColumn[Outcome]:
+        def of_maxent(
+            key: str, value: Callable[[MaxentEstimate], object]
+        ) -> TableColumn[RowOutcome]:
             return of_decision(key, lambda decision: decision.maxent and value(decision.maxent))
 
-        expectations: list[TableColumn[Outcome]] = [
+        expectations: list[TableColumn[RowOutcome]] = [
             TableColumn("expected", lambda outcome: outcome.expected),
             TableColumn("agrees", lambda outcome: outcome.agrees, None),
         ]
@@ -247,7 +249,7 @@ class PredictionsView(ChunkedView[Predictions, tuple[RowName, Outcome]]):
             of_interval("interval", lambda interval: interval.worth),
             of_interval("assumed", lambda interval: interval.assumed),
         ]
-        estimate: TableColumn[Outcome] = TableColumn(
+        estimate: TableColumn[RowOutcome] = TableColumn(
             "estimate", lambda outcome: outcome.probability, text=_estimate_text
         )
         maxent = [
@@ -283,17 +285,17 @@ class PredictionsView(ChunkedView[Predictions, tuple[RowName, Outcome]]):
         ]
 
 
-class _Outcomes(TableView[list[Outcome], Outcome]):
+class _Outcomes(TableView[list[RowOutcome], RowOutcome]):
     """Some distinct outcomes, as a table of their own."""
 
-    def __init__(self, columns: list[TableColumn[Outcome]], outcomes: list[Outcome]) -> None:
+    def __init__(self, columns: list[TableColumn[RowOutcome]], outcomes: list[RowOutcome]) -> None:
         super().__init__(outcomes)
         self._columns = columns
 
-    def columns(self) -> list[TableColumn[Outcome]]:
+    def columns(self) -> list[TableColumn[RowOutcome]]:
         return self._columns
 
-    def rows(self) -> list[Outcome]:
+    def rows(self) -> list[RowOutcome]:
         return self.result
 
 
