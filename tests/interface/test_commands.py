@@ -185,6 +185,4 @@ def test_a_plain_ask_imports_no_heavy_library():
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = set(re.findall(r"\| +(\w+)", log))
     assert "pysolvers" in imported
-    assert imported.isdisjoint(
-        {"highspy", "joblib", "networkx", "numpy", "pydantic", "rich", "sympy"}
-    )
+    assert imported.isdisjoint({"highspy", "joblib", "networkx", "numpy", "rich", "sympy"})

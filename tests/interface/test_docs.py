@@ -77,11 +77,50 @@ def test_the_examples_in_docstrings(name, workplace):
     assert tried and not failed
 
 
-def test_the_manual_states_every_limit():
-    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-    for name in filter(str.isupper, dir(limits)):
-        value = getattr(limits, name)
-        assert (f"{value >> 20} MiB" if name.endswith("BYTES") else f"{value:,}") in manual
+# Each limit's page, and the words around its figure there.
+LIMITS = {
+    "FILE_BYTES": ("language", "a file of queries | {} |"),
+    "CERTIFICATE_BYTES": ("certificates", "the size of a file | {} |"),
+    "NESTING": ("language", "depth of brackets | {} |"),
+    "INCLUDE_DEPTH": ("language", "depth of includes | {} |"),
+    "NUMBER_LENGTH": ("language", "characters in a number | {} |"),
+    "EXPONENT": ("language", "exponent | ±{} |"),
+    "CERTIFICATE_NUMBER_LENGTH": ("certificates", "common denominator | {} |"),
+    "CLOSURE_ATOMS": ("language", "for `closure` | {} |"),
+    "SYMBOLIC_PREMISES": ("formulas", "The limit is {} premises"),
+    "INHERITED_CHOICES": ("inherited", "At most {} choices"),
+    "DISTRIBUTION_WORLDS": ("certificates", "worlds in a distribution | {} |"),
+    "COUNTED_TERMS": ("certificates", "the highest k used | {} |"),
+    "RANKED_WORLDS": ("reasons", "up to {} worlds"),
+    "PRESERVATION_PREMISES": ("rules", "up to {} defaults"),
+    "POLYNOMIAL_TERMS": ("certificates", "a polynomial | {} terms"),
+    "THRESHOLD_DEGREE": ("certificates", "up to {} symbols"),
+    "MAXENT_CELLS": ("maxent", "may have {} cells"),
+    "ELIMINATION_CELLS": ("certificates", "bits of the weights | {} |"),
+    "BRANCHING_LITERALS": ("certificates", "their clauses | {} |"),
+    "TABLE_BYTES": ("data", "#long-tables) | {} |"),
+    "WORKBOOK_BYTES": ("data", "a workbook, unpacked | {} |"),
+    "CELL_LENGTH": ("data", "characters in a cell | {} |"),
+    "TABLE_COLUMNS": ("data", "| columns | {} |"),
+    "TOTAL_WEIGHT": ("data", "the sum of the weights | {} |"),
+    "LEARNT_VALUES": ("data", "values of a learnt attribute | {} |"),
+    "LEARNT_CLASSES": ("data", "classes of a target | {} |"),
+    "LEARNT_RULES": ("data", "learnt rules | {} |"),
+    "SAMPLED_QUERIES": ("data", "sampled queries | {} |"),
+    "CASE_TERMS": ("certificates", "not certified | {} |"),
+    "W_WORLDS": ("certificates", "| {} of each"),
+    "SPELT_LENGTH": ("certificates", "spelt out | {} characters"),
+    "NAMED_FORMULA_SIZE": ("language", "written out | {} |"),
+    "POSTULATE_CONDITIONALS": ("rules", "up to {} conditionals"),
+    "SUBMISSION_SECONDS": ("teaching", "over {} seconds"),
+}
+
+
+@pytest.mark.parametrize("name", [name for name in dir(limits) if name.isupper()])
+def test_the_manual_states_a_limit_in_its_place(name):
+    (page, words), value = LIMITS[name], getattr(limits, name)
+    text = " ".join((ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8").split())
+    assert words.format(f"{value >> 20} MiB" if name.endswith("BYTES") else f"{value:,}") in text
 
 
 def test_each_public_function_and_method_has_an_example():
