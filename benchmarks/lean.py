@@ -1,12 +1,13 @@
 """Time Lean on exported files. `lean` must be on the path, and one runs at a time.
 
 python benchmarks/lean.py examples
-python benchmarks/lean.py recorded [SYSTEM…] [--every N] [--bases TEXT]
+python benchmarks/lean.py recorded [SYSTEM…] [--every N] [--largest N]
 python benchmarks/lean.py intervals [SHAPE…] [--sizes N…]
 python benchmarks/lean.py seeded [60_120…]
 """
 
 import argparse
+import heapq
 import os
 import random
 import resource
@@ -87,16 +88,21 @@ def examples(_: argparse.Namespace) -> Exports:
 
 
 def recorded(options: argparse.Namespace) -> Exports:
-    """A seeded sample, or all."""
+    """All are exported. Lean gets a seeded sample, and the largest files, each for another base."""
     chance = random.Random(0)
-    for record in recorded_answers():
-        if options.bases in record["base"]:
-            kb = amplia.load(INFOCF / record["base"])
+    for system in options.names or SYSTEMS:
+        largest = []
+        for record in recorded_answers():
+            kb, files = amplia.load(INFOCF / record["base"]), []
             for number, query in enumerate(record["queries"]):
-                for system in options.names or SYSTEMS:
-                    if not chance.randrange(options.every):
-                        name = f"{Path(record['base']).stem} {number} {system}"
-                        yield system, name, kb.ask(query, system).proof().lean
+                name = f"{Path(record['base']).stem} {number} {system}"
+                proof = kb.ask(query, system).proof()
+                files.append((len(proof.lean()), name, proof))
+                if not chance.randrange(options.every):
+                    yield f"{system}, sample", name, proof.lean
+            largest += heapq.nlargest(1, files)
+        for _, name, proof in heapq.nlargest(options.largest, largest):
+            yield f"{system}, largest", name, proof.lean
 
 
 def intervals(options: argparse.Namespace) -> Exports:
@@ -124,7 +130,7 @@ def main() -> None:
     parser.add_argument("work", choices=works)
     parser.add_argument("names", nargs="*", help="systems or shapes")
     parser.add_argument("--every", type=int, default=1, help="take about one certificate in N")
-    parser.add_argument("--bases", default="", help="only bases whose path has this text")
+    parser.add_argument("--largest", type=int, default=0, help="and the N largest of each system")
     parser.add_argument("--sizes", type=int, nargs="+", default=[40, 100, 400])
     parser.add_argument("--limit", type=int, default=60, help="seconds of processor time")
     options = parser.parse_args()

@@ -124,7 +124,7 @@ class LeanInterval:
         refute_shortfall(refutation, self._document, base, terms, bets, entry["steps"])
         stakes = [", ".join(map(rational, term[1:])) for term in terms]
         each = listing(
-            f"({stakes[positions[key]] if key in positions else '0, 0'})" for key in limits
+            f"⟨{stakes[positions[key]] if key in positions else '0, 0'}⟩" for key in limits
         )
         return f"⟨{stakes[-1]}, {each},\n    {refutation.text()}⟩"
 

@@ -27,7 +27,7 @@ from amplia.probability.checker.states import States
 from amplia.render.lean.propagation import HintedClause, HintingPropagator
 from amplia.render.lean.refutations import LeanRefutation, ReplayedDocument
 from amplia.render.lean.terms import falsified, rational, verified
-from amplia.render.lean.trimming import Piece, SharedCounter
+from amplia.render.lean.trimming import Piece, PieceList, SharedCounter
 
 
 def refute_shortfall(
@@ -56,11 +56,6 @@ def refute_shortfall(
         _branch(sums, document, certain, total, steps[0])
     else:
         _cover(sums, document, certain, Objective(penalties, total), steps)
-
-
-def _joined(items: Iterable[Sequence[Piece]]) -> list[Piece]:
-    pieces = [piece for item in items for piece in (",\n      ", *item)]
-    return ["[", *pieces[1:], "]"]
 
 
 class _Sums:
@@ -93,10 +88,12 @@ class _Sums:
     ) -> None:
         """Add a lemma by these multiples of the shortfall, of clauses and of counts."""
         clauses = [*clauses, *((scale * weight, link) for weight, link in self._links)]
-        lists = (
-            _joined((f"({rational(m)}, ", x, ")") for m, x in each) for each in (clauses, counters)
+        first, second = (
+            [[f"⟨{rational(m)}, ", x, "⟩"] for m, x in each] for each in (clauses, counters)
         )
-        self.refutation.lemma(clause, [f".sum {rational(scale)} ", *next(lists), " ", *next(lists)])
+        self.refutation.lemma(
+            clause, [f".sum {rational(scale)} ", PieceList(first), " ", PieceList(second)]
+        )
 
 
 def _branch(
@@ -210,8 +207,10 @@ class _Totalizers:
         return [
             "(.join ",
             *(piece for half in halves for piece in (*self._pieces(half, highest), " ")),
-            *_joined([output] for output in outputs),
-            *(" ", *_joined(_joined(hints(count)) for count in range(len(outputs))), ")"),
+            PieceList([[output] for output in outputs]),
+            " ",
+            PieceList([[PieceList(list(hints(count)))] for count in range(len(outputs))]),
+            ")",
         ]
 
 
@@ -245,7 +244,7 @@ class _Tables:
                 penalties.append(self._cases(penalty, [], [refutation.literal(written)]))
         certain = [self._cases(neg(formula), [], []) for formula in required]
         depth = len(self._positions).bit_length()
-        refutation.lemma([], [f".tables {depth} ", *_joined(penalties), " ", *_joined(certain)])
+        refutation.lemma([], [f".tables {depth} ", PieceList(penalties), " ", PieceList(certain)])
 
     def _meaning(self, formula: Formula) -> Formula:
         """The formula with each gate spelt out."""

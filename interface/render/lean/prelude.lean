@@ -222,7 +222,7 @@ def Ranges (admitted : Distribution → Prop) (query : Conditional) (lower upper
 /-! # 3. The proof
 
 Nothing from here on has to be read in order to trust the claim, since Lean checks it. Each file has
-those of the sections of lemmas that it needs. -/
+only the sections of lemmas that it needs. -/
 
 noncomputable section
 
@@ -698,11 +698,14 @@ theorem SystemQC.preserves (h : SystemQC Γ q) (p : Distribution)
 
 /-- A premise that is certain needs no assumption. -/
 theorem SystemQC.bound {premises assumed} (h : SystemQC (conditionals premises) q)
-    (fits : Licenses base premises r ∧ ∀ l ∈ premises, l.2 = 1 ∨ l.1 ∈ assumed) :
+    (fits : Licenses base premises r ∧
+      (conditionals (premises.filter (·.2 ≠ 1))).isSublist assumed) :
     Guarantees (Assumes base q.antecedent assumed) q r := by
   intro p ⟨meets, assumes⟩
   refine fits.1.bound meets (h.preserves p (List.forall_mem_map.2 fun l mem => ?_))
-  refine (fits.2 l mem).elim (fun sure => ?_) (assumes _)
+  refine (Decidable.em (l.2 = 1)).elim (fun sure => ?_) fun unsure => assumes _ <|
+    (List.isSublist_iff_sublist.1 fits.2).subset <|
+      List.mem_map_of_mem (List.mem_filter.2 ⟨mem, decide_eq_true unsure⟩)
   have null := p.null_of_sure (sure ▸ meets.premises fits.1.1 l mem)
   refine Rat.le_trans (p.of_le_one _) (p.le_of ?_ fun _ => Rat.le_refl)
   have := p.mass_or_le (q.antecedent ⋀ l.1.material) l.1.falsified

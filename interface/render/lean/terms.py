@@ -31,20 +31,25 @@ RESERVED = re.compile(
 )
 """What the claim and its proof call by name. A user's name that would hide one gets a prime."""
 
-_WIDTH = 100
+_WIDTH, _INDENT = 100, 4
+_LONGEST_LIST = 60  # Lean reads a longer one without its type, which takes quadratic time.
 _LONGEST_CHAIN = 16
 _LONGEST_FORMULA = 200
 _ATOMIC = 100
 _INFIXES = {"and": ("⋀", 68), "or": ("⋁", 67), "implies": ("⟶", 65), "iff": ("⟷", 64)}
 
 
-def listing(items: Iterable[str], indent: int = 4) -> str:
+def listing(items: Iterable[str]) -> str:
     """A list, in lines that break only between its items."""
-    pieces, column = list[str](), indent
+    items = list(items)
+    if len(items) > _LONGEST_LIST:
+        starts = range(0, len(items), _LONGEST_LIST)
+        return f"(List.flatten {listing(listing(items[n : n + _LONGEST_LIST]) for n in starts)})"
+    pieces, column = list[str](), _INDENT
     for item in items:
         is_full = column + len(item) > _WIDTH - 4
-        pieces += [",\n" + " " * indent if is_full else ", ", item]
-        column = (indent if is_full else column) + len(item) + 2
+        pieces += [",\n" + " " * _INDENT if is_full else ", ", item]
+        column = (_INDENT if is_full else column) + len(item) + 2
     return f"[{''.join(pieces[1:])}]"
 
 
@@ -204,7 +209,7 @@ class LeanFile:
         _, weights = scaled([number(case["probability"], "a mass") for case in cases])
         worlds = (self.world(case["world"]) for case in cases)
         return listing(
-            f"({rational(n)}, {world})" for n, world in zip(weights, worlds, strict=True)
+            f"⟨{rational(n)}, {world}⟩" for n, world in zip(weights, worlds, strict=True)
         )
 
     def is_rational(self, name: str) -> bool:

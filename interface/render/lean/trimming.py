@@ -21,8 +21,15 @@ class SharedCounter:
     pieces: "list[Piece]"
 
 
-Piece = str | int | HintedClause | Hints | SharedCounter
-"""A part of a reason's term: text, a literal, or what stands for hints or for a counter."""
+@dataclass(eq=False)
+class PieceList:
+    """A list of Lean, with the pieces of each item."""
+
+    items: "list[list[Piece]]"
+
+
+Piece = str | int | HintedClause | Hints | PieceList | SharedCounter
+"""A part of a reason's term: text, a literal, one hint or several, a list or a counter."""
 Reasons = dict[HintedClause, tuple[int, list[Piece]]]
 """For each lemma in order, how many literals were settled before it, and its reason."""
 
@@ -61,6 +68,8 @@ class TrimmedSteps:
             return str(2 * self.gates[piece >> 1] + (piece & 1))
         if isinstance(piece, Hints):
             return listing(map(self.text, piece.clauses))
+        if isinstance(piece, PieceList):
+            return listing("".join(map(self.text, item)) for item in piece.items)
         if isinstance(piece, HintedClause):
             number = self.lemmas[piece] if piece.kind == LEMMA else self.gates[piece.gate]
             return str(6 * number + piece.kind)
@@ -98,6 +107,8 @@ class TrimmedSteps:
                     self._settled.add(literal)
                     if why := self._units[literal]:
                         pending.append(Hints([why], {x ^ 1 for x in why.literals if x != literal}))
+            elif isinstance(piece, PieceList):
+                pending += (part for item in piece.items for part in item)
             elif not isinstance(piece, str) and piece not in self._seen:
                 self._seen.add(piece)
                 if isinstance(piece, SharedCounter):

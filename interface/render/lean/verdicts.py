@@ -119,7 +119,10 @@ class LeanVerdict:
         return f"{{{', '.join(f'{name} := {listing(x)}' for name, x in fields.items() if x)}}}"
 
     def _ranking(self, given: list[list[dict[str, Any]]]) -> tuple[str, ConfirmedRanks, list[int]]:
-        """The theorem that the ranks are right; the levels; and the rank of a world below each."""
+        """The theorem that the ranks are right, the levels, and the ranks that a world can have.
+
+        A certificate numbers its levels 0, 1, 2 and so on, while strengths leave gaps in the ranks.
+        """
         file, verdict, base = self._file, self._verdict, self._verdict.base
         ranks, entries = verdict.ranks(given), list(chain(*given))
         below: defaultdict[int, list[int]] = defaultdict(list)
@@ -127,24 +130,19 @@ class LeanVerdict:
             for index in higher:
                 below[index] += lower
         numbers, heights, worlds = dict[int, int](), dict[int, int](), []
-        for entry, broken in zip(
-            entries, falsified_in(base, [e["world"] for e in entries]), strict=True
-        ):
+        falsifying = falsified_in(base, [entry["world"] for entry in entries])
+        for entry, broken in zip(entries, falsifying, strict=True):
             height = max((numbers[index] + 1 for index in broken), default=0)
-            worlds.append(f"({height}, {file.world(entry['world'])})")
+            worlds.append(f"⟨{height}, {file.world(entry['world'])}⟩")
             for index in verdict.premises(entry["tolerates"]):
                 preferred = max((numbers[other] + 1 for other in below[index]), default=0)
                 numbers[index] = max(height + base.statements[index].strength, preferred)
                 heights[index] = height if numbers[index] > preferred else 0
         floors = [0, *(numbers[level[0]] + 1 for level in ranks.levels)]
         by_label = {base.statements[index].label: number for index, number in numbers.items()}
-        each = store(
-            [str(by_label.get(s.label, floors[-1])) for s in self._document.base.statements]
-            or ["0"]
-        )
-        file.declare(
-            f"noncomputable def ranking : Ranking :=\n  ⟨base, priorities, {floors[-1]}, {each}⟩"
-        )
+        each = [str(by_label.get(s.label, floors[-1])) for s in self._document.base.statements]
+        ranking = f"⟨base, priorities, {floors[-1]}, {store(each or ['0'])}⟩"
+        file.declare(f"noncomputable def ranking : Ranking :=\n  {ranking}")
 
         # Each level does not tolerate the premises whose witness is one rank above it.
         levels = [(floor - 1, [i for i in heights if heights[i] == floor]) for floor in floors[1:]]
@@ -153,10 +151,11 @@ class LeanVerdict:
             if opposed:
                 # Version 1 has a question for each level, and later versions one for all.
                 fact = self._document.asked[min(level, len(self._document.asked) - 1)]
-                refutations.append(
-                    f"({rank}, {self._intolerance(opposed, ranks.kept(level), fact)})"
-                )
-        proof = f"ranking.isRight {listing(worlds)}\n    {listing(refutations)} {DECIDE}"
+                refutation = self._intolerance(opposed, ranks.kept(level), fact)
+                refutations.append(f"⟨{rank}, {refutation}⟩")
+        # Lean's kernel frees its memory only between one decision and the next.
+        fits = ", ".join([DECIDE] * 4)
+        proof = f"ranking.isRight {listing(worlds)}\n    {listing(refutations)}\n    ⟨{fits}⟩"
         return file.theorem("fact", "ranking.IsRight", proof), ranks, floors
 
     def _z_trace(self, evidence: dict[str, Any]) -> str:
@@ -206,7 +205,7 @@ class LeanVerdict:
         """Declare the premises that are used, each with its lower limit."""
         used, defaults = self._stated(labels), self._verdict.base.by_label
         limits = listing(
-            f"({self._file.conditional(as_default(s))}, {rational(defaults[s.label].lower or 0)})"
+            f"⟨{self._file.conditional(as_default(s))}, {rational(defaults[s.label].lower or 0)}⟩"
             for s in used
         )
         self._file.declare(f"noncomputable def premises : List Limit :=\n  {limits}")
