@@ -86,6 +86,10 @@ def _disagreeing(reasoner: Reasoner) -> Iterator[tuple[int, int]]:
         for position, index in enumerate(group):
             own = rules[index]
             others = group[position + 1 :]
+            if reasoner.base.is_steered:
+                others = [
+                    i for i in others if not priorities.is_declared(own.label, rules[i].label)
+                ]
             if len(others) <= _FEW_RIVALS:
                 others = [
                     i for i in others if not priorities.plainly_prevails(own.label, rules[i].label)

@@ -41,12 +41,17 @@ class Priorities:
 
     def plainly_prevails(self, winner: str, loser: str) -> bool:
         """The same, where that takes no search."""
-        rules = self._base.by_label
-        return self._rank_of[winner] > self._rank_of[loser] and (
-            rules[winner].strength > rules[loser].strength
-            or loser in self._base.preferred_to(winner)
-            or self._is_plainly_more_specific(winner, loser)
+        return self.is_declared(winner, loser) or (
+            self._rank_of[winner] > self._rank_of[loser]
+            and self._is_plainly_more_specific(winner, loser)
         )
+
+    def is_declared(self, winner: str, loser: str) -> bool:
+        """The same, by preferences or strengths alone."""
+        rules = self._base.by_label
+        is_stronger = rules[winner].strength > rules[loser].strength
+        is_higher = self._rank_of[winner] > self._rank_of[loser]
+        return is_higher and (is_stronger or loser in self._base.preferred_to(winner))
 
     def _through_preferences(self, start: str) -> list[str]:
         """The rule, and those that it or a less specific one is preferred to, and so on."""

@@ -101,7 +101,9 @@ def z_partition(base: Base, encoding: Encoding) -> Partition:
     waiting = _Waiting(base)
     while True:
         floor = numbers[-1] + 1 if numbers else 0
-        if untested := [index for index in remaining if index not in tolerated]:
+        # Without a strength, it does not matter how long a waiting premise has been tolerated.
+        timely = (i for i in remaining if waiting.is_free(i) or base.statements[i].strength)
+        if untested := [index for index in timely if index not in tolerated]:
             keeping = encoding.keeping(len(numbers), remaining.copy)
             for world, verified in _tolerated(base, encoding, untested, remaining, keeping):
                 tolerated |= {i: (floor + base.statements[i].strength, world) for i in verified}

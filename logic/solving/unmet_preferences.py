@@ -1,4 +1,4 @@
-"""Preferences that no ranks meet, with a minimal set of the rules that clash."""
+"""Preferences that no ranks meet, with the rules that clash."""
 
 from dataclasses import replace
 
@@ -9,12 +9,22 @@ from amplia.logic.solving.partition import Partition, z_partition
 from amplia.logic.solving.support import Attempt, minimal
 
 _MOST_QUOTED, _LONGEST_QUOTE = 12, 100
+# Once so many premises have been ranked in all, the rules that clash are cut down no further.
+_MOST_EFFORT = 5_000
 
 
 def require_preferences_met(base: Base, partition: Partition) -> None:
     """Refuse a base in which a premise would have to rank above one of infinite rank."""
-    if _is_stuck(base, partition):
-        raise _refusal(_part(base, minimal(partition.infinite, lambda some, _: _tried(base, some))))
+    if not _is_stuck(base, partition):
+        return
+    effort = 0
+
+    def attempt(premises: list[int], _: list[int]) -> Attempt:
+        nonlocal effort
+        effort += len(premises)
+        return Attempt(effort < _MOST_EFFORT and not can_be_met(_part(base, premises)), premises)
+
+    raise _refusal(_part(base, minimal(partition.infinite, attempt)))
 
 
 def _is_stuck(base: Base, partition: Partition) -> bool:
@@ -28,10 +38,6 @@ def _part(base: Base, premises: list[int]) -> Base:
 def can_be_met(base: Base) -> bool:
     """Whether some ranks meet the preferences of a base of defaults."""
     return not _is_stuck(base, z_partition(base, Encoding(base)))
-
-
-def _tried(base: Base, premises: list[int]) -> Attempt:
-    return Attempt(not can_be_met(_part(base, premises)), premises)
 
 
 def _refusal(clash: Base) -> InputError:
