@@ -75,7 +75,9 @@ def undoing_inputs(reasoner: Reasoner, query: Conditional, system: str) -> list[
     inputs = UnstatedInputs(reasoner, case, system, names := unstated(reasoner, case))
     if not names or not inputs.failing([goal]):
         return []
-    return inputs.deciding(n for n in reasoner.base.atoms_by_subject if n in subjects(goal))
+    found = inputs.deciding(n for n in reasoner.base.atoms_by_subject if n in subjects(goal))
+    # A compound can fail while each of its names has the same values as ever.
+    return found or list(dict.fromkeys(map(subject_of, names)))
 
 
 class UnstatedInputs:

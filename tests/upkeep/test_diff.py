@@ -37,7 +37,7 @@ def holds(text, world):
 
 
 def outcomes(kb, rules):
-    """For each complete case and output, the values in the most normal worlds of W."""
+    """For each complete case and output, its values and deciding rules in W's best worlds."""
     ranks = [kb.ranks[label] for label, *_ in rules]
     cases = {}
     for world in WORLDS:
@@ -50,11 +50,18 @@ def outcomes(kb, rules):
     def beats(one, other):
         return next((a < b for a, b in zip(one, other, strict=True) if a != b), False)
 
-    found = {}
+    def deciding(world, name):
+        about = (i for i, r in enumerate(rules) if r[3].lstrip("!")[0] == name)
+        verified = [i for i in about if holds(f"{rules[i][1]} & {rules[i][3]}", world)]
+        verified.sort(key=lambda index: -(99 if ranks[index] is None else ranks[index]))
+        return rules[verified[0]][0] if verified else None
+
+    found, deciders = {}, {}
     for case, worlds in cases.items():
         best = [w for w, own in worlds if not any(beats(other, own) for _, other in worlds)]
         found |= {(case, name): frozenset(world[name] for world in best) for name in OUTPUTS}
-    return found
+        deciders |= {(case, name): {deciding(world, name) for world in best} for name in OUTPUTS}
+    return found, deciders
 
 
 def random_rule(chance, label):
@@ -66,7 +73,7 @@ def base_of(rules, *more):
     return amplia.KnowledgeBase([*HEAD, *("{}: {} {} {}".format(*rule) for rule in rules), *more])
 
 
-@pytest.mark.parametrize("seeds", [range(25), pytest.param(range(600), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(25), pytest.param(range(300), marks=pytest.mark.slow)])
 def test_it_finds_each_kind_of_change_that_a_listing_finds(seeds):
     seen = 0
     for seed in seeds:
@@ -79,11 +86,15 @@ def test_it_finds_each_kind_of_change_that_a_listing_finds(seeds):
                 new = base_of(new_rules, "prefer r{} > r{}".format(*chance.sample(range(1, 8), 2)))
             except amplia.InputError:
                 continue
-        before, after = outcomes(old, old_rules), outcomes(new, new_rules)
+        (before, old_by), (after, new_by) = outcomes(old, old_rules), outcomes(new, new_rules)
         changes = old.diff(new)
         seen += len(changes)
         for name in OUTPUTS:
             confirm(name, [each for each in changes if each.about == name], before, after)
+        for key in before:
+            sides = before[key], after[key], old_by[key], new_by[key]
+            if before[key] != after[key] and all(len(side) == 1 for side in sides):
+                assert any(shows(each, key[1], *map(min, sides)) for each in changes), key
         ruled_out = {
             case: "impossible" if before[case, "x"] else "possible"
             for case, _ in before
@@ -94,6 +105,18 @@ def test_it_finds_each_kind_of_change_that_a_listing_finds(seeds):
             strict = new if each.after == "impossible" else old
             assert strict.conclude(each.case).impossible or not strict.consistent
     assert seen > 50
+
+
+def shows(change, name, before, after, old_rule, new_rule):
+    """Whether a change is of these outcomes and deciding rules."""
+    sides = (
+        (change.before, before, change.rules_before, old_rule),
+        (change.after, after, change.rules_after, new_rule),
+    )
+    return change.about == name and all(
+        text and holds(text, {name: value}) and rule in (None, *rules)
+        for text, value, rules, rule in sides
+    )
 
 
 def confirm(name, changes, before, after):

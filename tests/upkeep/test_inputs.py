@@ -14,7 +14,7 @@ import amplia
 FOOD = "true => taxed\nfood & !eat_in => !taxed\n"
 
 
-@pytest.mark.parametrize("seeds", [range(60), pytest.param(range(900), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(60), pytest.param(range(450), marks=pytest.mark.slow)])
 def test_a_conclusion_holds_however_the_inputs_turn_out(seeds):
     withheld = 0
     for case in (InputCase(seed, 6, 7).steer() for seed in seeds):

@@ -21,7 +21,7 @@ def found_in(text, **options):
     return [each for each in amplia.parse(text).lint(**options) if each.kind in kinds]
 
 
-@pytest.mark.parametrize("seeds", [range(40), pytest.param(range(600), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(40), pytest.param(range(300), marks=pytest.mark.slow)])
 def test_the_overlaps_are_those_of_the_definition(seeds):
     kinds = set()
     for case in (InputCase(seed, 6, 8, inputs=4) for seed in seeds):

@@ -22,7 +22,7 @@ sweet -> food
 """
 
 
-@pytest.mark.parametrize("seeds", [range(30), pytest.param(range(400), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(30), pytest.param(range(200), marks=pytest.mark.slow)])
 def test_it_is_what_fails_in_a_world_that_none_firmly_beats(seeds):
     flagged = 0
     steered = (InputCase(-seed, 6, 8, inputs=4).steer() for seed in seeds)

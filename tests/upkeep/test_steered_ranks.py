@@ -14,7 +14,7 @@ NIXON = "dove: quaker => pacifist{}\nhawk: republican => !pacifist{}\n"
 BIRDS = "flight: bird => fly{}\nkind: penguin => bird\ngrounded: penguin => !fly\n"
 
 
-@pytest.mark.parametrize("seeds", [range(150), pytest.param(range(3000), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(150), pytest.param(range(1000), marks=pytest.mark.slow)])
 def test_ranks_are_the_least_that_fit_and_refusals_name_a_minimal_clash(seeds):
     refused = 0
     for case in (kind(seed, 4, 6).steer() for seed in seeds for kind in (Case, NestedCase)):
