@@ -119,3 +119,10 @@ def test_the_triage_base():
     kb = kb.add("chest_pain & elderly => aspirin [0.6]")
     (aspirin,) = kb.conclude("chest_pain & elderly", about="aspirin")
     assert aspirin.bound in (None, Fraction(3, 5)) and aspirin.numbers.upper == Fraction(3, 5)
+
+
+def test_what_the_numbers_make_certain_assumes_no_fact():
+    text = "usual: a => b >= {}\nodd: a & c => !b >= 0.7"
+    for lower, assumed in ("0.9", ["!c"]), ("1", []):
+        (found,) = amplia.parse(text.format(lower)).conclude("a", about="b")
+        assert found.assumed_facts == assumed

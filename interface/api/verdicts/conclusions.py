@@ -67,9 +67,17 @@ class Conclusion(Answer):
     def depends_on(self) -> list[str]:
         return []
 
-    @cached
+    @property
     def assumed_facts(self) -> list[str]:
-        """Up to six facts that the case does not state, and without which it would not follow."""
+        """Up to six facts that the case does not state, and without which it would not follow.
+
+        What the numbers make certain assumes nothing, though the systems may doubt a default of 1.
+        """
+        is_certain = self.inherited and self.inherited.lower == 1 and self.inherited.guaranteed
+        return [] if is_certain or (self.bound == 1 and self.guaranteed) else self._assumed_facts
+
+    @cached
+    def _assumed_facts(self) -> list[str]:
         used = [] if self.indirect else self.found.support.premises
         facts = assumed_facts(self.reasoner, self.query.conditional, self.system, used)
         return list(map(str, islice(facts, MOST_ASSUMED)))
@@ -186,7 +194,7 @@ class Conclusions(Answers):
 
     def settled(self) -> "Conclusions":
         """The result itself, once all that it takes to show it has been computed."""
-        _ = self.depends_on, [(each.rank_conflicts, each.assumed_facts) for each in self.standing]
+        _ = self.depends_on, [(each.rank_conflicts, each._assumed_facts) for each in self.standing]
         return self
 
 
