@@ -5,9 +5,11 @@ lies above the upper end of the query's inherited interval, and a conclusion if 
 1/2.
 
 The premises alone refute nothing where each statement that bears on the query is strict, or a
-default of finite rank with one limit short of certainty. A ranking that accepts the base and the
-query then gives distributions in which all of them approach 1. So there a yes is held against its
-interval only if that has been asked for, and otherwise needs no linear program.
+default with one limit short of certainty, and the case has a finite rank. A ranking that accepts
+the base and the query then gives distributions in which all of them approach 1, or have an
+antecedent of probability 0. So there a yes is held against its interval only if that has been asked
+for, and otherwise needs no linear program. Such a distribution can also outweigh any other, so of a
+case of infinite rank only the statements of infinite rank say anything.
 """
 
 from collections.abc import Callable
@@ -15,13 +17,14 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
-from weakref import WeakKeyDictionary, WeakSet
+from weakref import WeakSet
 
 from amplia.logic.concurrency import cached
 from amplia.logic.deadline import given_up
 from amplia.logic.language.base import Base, Conditional, Statement
 from amplia.logic.language.formula import Formula, TruthTable, atoms_of
 from amplia.logic.reasoner import Reasoner
+from amplia.logic.systems.z import SystemZ
 
 if TYPE_CHECKING:
     from amplia.probability.inherited.case import InheritedInterval
@@ -121,8 +124,12 @@ class ArrowClash(NamedTuple):
 
 def is_contestable(reasoner: Reasoner, query: Conditional) -> bool:
     """Whether the numbers might speak against a yes to the query."""
-    contestable = contestable_atoms(reasoner)
-    return bool(contestable) and not contestable.isdisjoint(atoms_of(query.sides))
+    if not (linked := reasoner.derived(_linked_to_any)):
+        return False
+    names = atoms_of(query.sides)
+    return not contestable_atoms(reasoner).isdisjoint(names) or (
+        not linked.isdisjoint(names) and reasoner.excludes(query.antecedent, SystemZ.name)
+    )
 
 
 def check_numbers(
@@ -163,6 +170,11 @@ def _checked(reasoner: Reasoner, query: Conditional, inherits: bool) -> NumberCh
     return NumberCheck(reasoner.stated, query, found)
 
 
+@lru_cache(maxsize=8)
+def _tightly_checked(base: Base, query: Conditional) -> NumberCheck:
+    return NumberCheck(base, query, None)
+
+
 def arrow_clash(reasoner: Reasoner, case: Formula, excluding: list[str]) -> ArrowClash | None:
     """Whether premises that rule a case out as defaults all have numbers, and these allow it."""
     rules = [
@@ -170,18 +182,15 @@ def arrow_clash(reasoner: Reasoner, case: Formula, excluding: list[str]) -> Arro
     ]
     if not rules or any(rule.lower is None for rule in rules):
         return None
-    check = _checked(reasoner, Conditional(case, rules[0].conditional.consequent), False)
+    query = Conditional(case, rules[0].conditional.consequent)
+    is_infinite = reasoner.excludes(case, SystemZ.name)
+    check = _tightly_checked(limiting_part(reasoner) if is_infinite else reasoner.stated, query)
     return ArrowClash(rules, check) if check.kind == "interval" else None
 
 
-_contestable: WeakKeyDictionary[Reasoner, frozenset[str]] = WeakKeyDictionary()
-
-
 def contestable_atoms(reasoner: Reasoner) -> frozenset[str]:
-    """The atoms that statements with numbers link to one which may speak against a yes."""
-    if reasoner not in _contestable:
-        _contestable[reasoner] = _linked_to_contesting(reasoner)
-    return _contestable[reasoner]
+    """The atoms that numbers link to a statement which may speak against a possible case's yes."""
+    return reasoner.derived(_linked_to_limiting)
 
 
 def contesting(reasoner: Reasoner) -> list[Statement]:
@@ -192,12 +201,36 @@ def contesting(reasoner: Reasoner) -> list[Statement]:
         for rule in reasoner.stated.statements
         if rule.lower is not None
         and not rule.strict
-        and not (rule.label in ranked and (d := rule.as_default) and d.upper == 1 != d.lower)
+        and not (rule.label in ranked and _has_one_limit(rule))
     ]
 
 
-def _linked_to_contesting(reasoner: Reasoner) -> frozenset[str]:
-    if not (rules := contesting(reasoner)):
+def limiting_part(reasoner: Reasoner) -> Base:
+    """The statements that can rule a case out, or limit a probability in one of infinite rank."""
+    return reasoner.derived(_limiting_part)
+
+
+def _limiting_part(reasoner: Reasoner) -> Base:
+    if not all(map(_has_one_limit, contesting(reasoner))):
+        return reasoner.stated
+    infinite = set(reasoner.base.labels(reasoner.partition.infinite))
+    return Base(tuple(rule for rule in reasoner.stated.statements if rule.label in infinite))
+
+
+def _has_one_limit(rule: Statement) -> bool:
+    return (default := rule.as_default) is not None and default.upper == 1 != default.lower
+
+
+def _linked_to_any(reasoner: Reasoner) -> frozenset[str]:
+    return _linked_to(reasoner, contesting(reasoner))
+
+
+def _linked_to_limiting(reasoner: Reasoner) -> frozenset[str]:
+    return _linked_to(reasoner, [rule for rule in contesting(reasoner) if not _has_one_limit(rule)])
+
+
+def _linked_to(reasoner: Reasoner, rules: list[Statement]) -> frozenset[str]:
+    if not rules:
         return frozenset()
     import networkx
 

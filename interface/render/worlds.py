@@ -1,5 +1,6 @@
 """Worlds for people: an attribute appears once, with its value or its range."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from amplia.logic.language.attributes import Numeric
@@ -55,9 +56,16 @@ class WorldSpelling:
 
 def _cell(number: Numeric, world: World) -> list[Formula]:
     """The highest threshold that the number passes, and the lowest that it does not."""
-    cuts = [Comparison(number.name, relation, value) for value, relation in number.cuts]
-    passed = [cut for cut in cuts if cut.name in world][-1:]
-    missed = [cut for cut in cuts if cut.name not in world][:1]
+
+    def cut(position: int) -> Comparison:
+        value, relation = number.cuts[position]
+        return Comparison(number.name, relation, value)
+
+    positions = range(len(number.cuts))
+    state = bisect_left(positions, True, key=lambda position: cut(position).name not in world)
+    passed, missed = (
+        list(map(cut, some)) for some in (positions[:state][-1:], positions[state:][:1])
+    )
     if passed and missed and passed[0].value == missed[0].value:
         return [atom(passed[0]._replace(relation="=").name)]
-    return [*(atom(cut.name) for cut in passed), *(neg(atom(cut.name)) for cut in missed)]
+    return [*(atom(each.name) for each in passed), *(neg(atom(each.name)) for each in missed)]

@@ -7,6 +7,7 @@ engines treat it as any atom, and the attribute's declaration relates it to the 
 import re
 from datetime import date
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 Relation = Literal["=", ">=", ">"]
@@ -47,6 +48,7 @@ class Comparison(NamedTuple):
         return f'"{self.attribute}" {self.relation} {value}'
 
 
+@lru_cache(2**14)
 def comparison_of(name: str) -> Comparison | None:
     """The comparison that the atom of this name makes; None for a plain atom."""
     if not name.startswith('"') or (match := _NAME.fullmatch(name)) is None:

@@ -25,8 +25,8 @@ from amplia.logic.language.formula import (
 )
 from amplia.logic.reasoner import Reasoner, system_class
 from amplia.logic.reasons.conflicts import Conflicts, Tie
-from amplia.logic.reasons.justifications import falsified_in, holding, justification
-from amplia.logic.reasons.modules import CaseModules, Modules
+from amplia.logic.reasons.justifications import falsified_in, holding, justification, modules_of
+from amplia.logic.reasons.modules import CaseModules
 from amplia.logic.reasons.subjects import as_written, premises_concluding, subjects
 from amplia.logic.reasons.supports import Licensed, Supports, Usable
 from amplia.logic.reasons.values import interchangeable, most_telling
@@ -159,7 +159,7 @@ class _OrderedCase(Case):
     ) -> None:
         super().__init__(reasoner, given, system, about)
         self._order, names = order, atoms_of([given])
-        near = Modules(reasoner.base).around(names).premises
+        near = modules_of(reasoner).around(names).premises
         local = reasoner.part(near)
         with local.working():
             rank = SystemZ(local).standing(self._asking(FALSE)).rank

@@ -162,7 +162,9 @@ class Supports:
             return None
         elif not self._traits.extends_z:
             best = SystemP.name, best_sum(local.base, kept, attempt, effort=effort)
-        elif in_p := sum_reaching(local.base, numbered, attempt, in_z.bound, effort):
+        elif in_z.bound and (
+            in_p := sum_reaching(local.base, numbered, attempt, in_z.bound, effort)
+        ):
             best = SystemP.name, replace(in_p, is_best=in_z.is_best)
         else:
             best = SystemZ.name, in_z
@@ -171,9 +173,9 @@ class Supports:
 
 
 def _in_o(reasoner: Reasoner, query: Conditional, system: str, other: Support) -> Support | None:
-    """O's support, if its bound is above this one of P, or reaches this one of Z."""
+    """O's support, if its bound is above this one of P, or reaches this positive one of Z."""
     floor, rules = other.bound or 0, reasoner.base.statements
-    is_enough = operator.gt if system == SystemP.name else operator.ge
+    is_enough = operator.gt if system == SystemP.name or not floor else operator.ge
     if not is_enough(1, floor):
         return None
     kept, attempt = SystemO(reasoner).sufficiency(query)

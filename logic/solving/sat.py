@@ -28,6 +28,7 @@ ALWAYS = 1
 """A literal that is true in every model."""
 
 _PROPAGATIONS_PER_SLICE, _PROPAGATIONS_PER_VARIABLE = 500_000, 50
+_FEW_LITERALS = 3
 
 
 @contextmanager
@@ -159,6 +160,9 @@ class Solver:
         """Improve a model of the assumptions until it has a minimal set of these literals true."""
         fixed = assumptions + [-literal for literal in literals if literal not in model]
         untried = [literal for literal in literals if literal in model]
+        if len(untried) > _FEW_LITERALS:
+            forced = set(self.implied(fixed))
+            untried = [literal for literal in untried if literal not in forced]
         while untried:
             literal = untried.pop()
             if self.solve([*fixed, -literal]):

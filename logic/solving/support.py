@@ -144,8 +144,6 @@ def sum_reaching(
     base: Base, candidates: list[int], oracle: Oracle, bound: Fraction, effort: Effort
 ) -> Support | None:
     """A support with at least this bound, if the search finds one. All candidates have numbers."""
-    if not bound:
-        return Support.summing(base, minimal(oracle(candidates, []).premises, oracle))
     certainty, risks = risks_of(base, candidates)
     with suppress(_GivenUp):
         for found in _lighter_sets(risks, int((1 - bound) * certainty) + 1, oracle, effort):

@@ -33,7 +33,7 @@ class SystemW(RefinementOfZ):
     def counterexample(self, query: Conditional, rank: int) -> Model | None:
         solver, repairs = self.ranked.encoding.solver, Repairs(self.ranked)
         normal = self.ranked.keeping(rank) + solver.literals(query.antecedent)
-        falsifying = self._falsifying_below(rank)
+        normal, falsifying = _without_ties(solver, normal, self._falsifying_below(rank))
         falsified, unbeaten = -solver.literal(query.consequent), solver.fresh()
         rounds = count(1)
         while solver.solve([*normal, falsified, unbeaten]):
@@ -92,6 +92,24 @@ class SystemW(RefinementOfZ):
         mended = sorted(set(broken).difference(encoding.falsified(solver.model(), broken)))
         spare = {index for below in levels[:level] for index in below}
         return repairs.works(encoding, setting, query.antecedent, spare, mended[:1])
+
+
+def _without_ties(
+    solver: Solver, assumptions: list[int], falsifying: list[list[int]]
+) -> tuple[list[int], list[list[int]]]:
+    """Assumptions that all unbeaten models meet, and the lower levels on which they may differ.
+
+    If one model keeps every premise of a level that any can keep, each unbeaten one does.
+    """
+    for level in reversed(range(len(falsifying))):
+        forced = set(solver.implied(assumptions))
+        keeping = [-each for each in falsifying[level] if each not in forced]
+        while not solver.solve([*assumptions, *keeping]):
+            if len(core := set(solver.core()).intersection(keeping)) != 1:
+                return assumptions, falsifying[: level + 1]
+            keeping = [each for each in keeping if each not in core]
+        assumptions = assumptions + keeping
+    return assumptions, []
 
 
 def _descent(

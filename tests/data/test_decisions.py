@@ -1,5 +1,6 @@
 """Each row of a table, held to concluding about that row by itself."""
 
+import contextlib
 import itertools
 import random
 from collections import Counter
@@ -18,6 +19,7 @@ DEFINITIONS += ["(d <-> a) | b", "c = w -> g = p", "a -> g != p", "d & b -> !e"]
 ELSEWHERE = ["g = p", "g = q", "g = r", "h", "!h", "a", "!b", "d", "k != z", "k = x & h"]
 NUMBERS = ["", " >= 0.8", " >= 0.9", " >= 0.9", " >= 0.95", " <= 0.1"]
 FLAVOURS = ["plain", "defined", "elsewhere", "chained", "steered", "inputs", "closed", "refuted"]
+FLAVOURS += ["clashing"]
 
 
 def random_base(lot, flavour):
@@ -36,6 +38,8 @@ def random_base(lot, flavour):
         is_other = flavour in ("elsewhere", "chained") and lot.random() < 0.45
         result = lot.choice(ELSEWHERE if is_other else results)
         number = lot.choice(NUMBERS[: None if is_boolean else -1])
+        if flavour == "clashing" and lot.random() < 0.4:
+            number = " >= 0.4"
         if flavour == "refuted" and lot.random() < 0.3:
             number = lot.choice([" [0.6, 0.7]", " [0.4]", " <= 0.45"])
         number += f" strength {lot.randint(1, 3)}" * (flavour == "steered" and lot.random() < 0.4)
@@ -57,16 +61,14 @@ def random_base(lot, flavour):
 
 
 def usable_base(lot, flavour):
-    """Few have defaults that clash, since such a base is mostly left to the reasoner."""
+    """A base that is accepted. Its defaults clash just if that is its flavour."""
     while True:
-        try:
+        with contextlib.suppress(amplia.InputError):
             kb = amplia.parse(text := random_base(lot, flavour))
-            if "k" in kb.base.atoms_by_subject and (
-                not kb.reasoner.has_clashes or lot.random() < 0.05
+            if "k" in kb.base.atoms_by_subject and kb.reasoner.has_clashes == (
+                flavour == "clashing"
             ):
                 return kb, text
-        except amplia.InputError:
-            continue
 
 
 def check_rows(seed, flavour, system, count):

@@ -8,6 +8,7 @@ from cases import Case, NestedCase
 import amplia
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import FALSE, TruthTable
+from amplia.logic.reasons.justifications import falsified_in
 from amplia.logic.solving import nearby_witnesses
 from amplia.logic.solving.sat import Solver
 from amplia.logic.systems.c import CInference, search
@@ -174,7 +175,8 @@ def test_what_c_surely_keeps_follows_by_the_search_too(kind):
         with reasoner.working():
             if (normal := reasoner.exception(Conditional(given, FALSE), "w")) is None:
                 continue
-            system, defaults = CInference(reasoner), list(reasoner.partition.rank_of)
+            system, broken = CInference(reasoner), falsified_in(reasoner, normal)
+            defaults = [index for index in reasoner.partition.rank_of if index not in broken]
             for index in system.surely_kept(given, normal, defaults):
                 material = reasoner.base.statements[index].conditional.material
                 query = Conditional(given, material)

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import random
 from fractions import Fraction
 
 import pytest
@@ -126,3 +127,22 @@ def test_what_the_numbers_make_certain_assumes_no_fact():
     for lower, assumed in ("0.9", ["!c"]), ("1", []):
         (found,) = amplia.parse(text.format(lower)).conclude("a", about="b")
         assert found.assumed_facts == assumed
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_defaults_that_clash_say_nothing_against_a_possible_case(seed):
+    lot = random.Random(seed)
+    literals = ["a", "!a", "b", "!b", "c", "!c", "d", "!d"]
+    rules = [
+        (" & ".join(lot.sample(literals, lot.randint(1, 2))), lot.choice("abcd")) for _ in "abcd"
+    ]
+    lines = [f"{a} => {b} >= {lot.choice([0.3, 0.9])}" for a, b in rules]
+    kb = amplia.parse("\n".join([*lines, "{} => !{} >= 0.4".format(*rules[0])]))
+    for case in (" & ".join(lot.sample(literals, 2)) for _ in range(6)):
+        found = kb.conclude(case, inherited=False)
+        assert all(each.numbers is None and kb.bounds(each.query).upper == 1 for each in found)
+        if check := found.arrow_clash and found.arrow_clash.check:
+            tight = kb.bounds(str(check.query))
+            assert (check.lower, check.upper) == (tight.lower, tight.upper)
+        elif found.impossible and found.ruled_out_by:
+            assert kb.bounds(f"{case} => a").upper is None

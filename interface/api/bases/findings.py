@@ -18,7 +18,7 @@ from amplia.logic.reasons.misspellings import Misspelling, misspellings
 from amplia.logic.reasons.overlaps import Overlap, gaps, overlaps
 from amplia.logic.reasons.rank_alone import can_prefer
 from amplia.logic.reasons.redundancy import redundancies
-from amplia.probability.refutation import ArrowClash, arrow_clash, contesting
+from amplia.probability.refutation import ArrowClash, arrow_clash, contesting, limiting_part
 
 Flaw = Literal[
     "repeated",
@@ -213,7 +213,7 @@ def _numbers(reasoner: Reasoner, found: list[Finding]) -> list[Finding]:
     from amplia.probability.tight.locality import clashing_part
     from amplia.probability.tight.search.program import Program
 
-    base = clashing_part(reasoner.stated)
+    base = clashing_part(limiting_part(reasoner))
     statements, program = base.statements, Program(base, range(len(base.statements)))
     if not program.feasibility.value:
         rules = [statements[index] for index in program.conflict]

@@ -9,6 +9,7 @@
    base's numbers treat a group alike only where probability can move between its rows.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -53,6 +54,7 @@ from amplia.probability.scoring.validation import Array
 _MORE = atom('"and more"')
 """Stands for the rest of what the rows of a group say. No base can have this name."""
 _BY_RULES = SystemO, SystemP, SystemZ, SystemW, Lexicographic
+_EXCLUDED = "impossible", "clash"
 _BITS_PER_BLOCK, _FEWEST_ROWS_PER_BLOCK = 2**26, 2**10
 _MOST_REMEMBERED, _MOST_ASKED = 2**15, 2**12
 
@@ -170,7 +172,7 @@ class Decider:
     @property
     def _is_exact(self) -> bool:
         """Whether two numbers between the same thresholds may fare differently."""
-        return self._is_all_alone or self.options.maxent or self._reasoner.has_clashes
+        return self._is_all_alone or self.options.maxent
 
     def _settled_by_rules(self, case: _Case) -> Decision | None:
         ruling = self._contest.ruling(case) if self._has_contest else None
@@ -211,7 +213,8 @@ class Decider:
         ruling = self._ruling(case) if self._has_contest and not self._is_all_alone else None
         found = None
         if not is_alone:
-            found = self._settled(case) or self._of_group(block, place, case, ruling)
+            found = self._settled(case) or self._excluded(block, place, case)
+            found = found or self._of_group(block, place, case, ruling)
         elif ruling and ruling.in_z and not ruling.to_keep and not self._closed:
             condition = as_written(self._rules[ruling.premise or 0]).antecedent
             if set(conjuncts(block.cases.given(row))) == set(conjuncts(condition)):
@@ -230,6 +233,22 @@ class Decider:
         """All that a row says, and that `closed` adds to it."""
         given = cases.given(row)
         return closed(self.kb.reasoner_for(given), given) if self._closed else given
+
+    def _excluded(self, block: "_Block", place: int, case: _Case) -> Decision | None:
+        """The decision of a row that clashing defaults rule out. No other default matters to it."""
+        bearings = self._contest.bearings
+        if self.is_contestable or not self._reasoner.has_clashes:
+            return None
+        infinite = tuple(position for position in case if bearings[position].rank == math.inf)
+        if not any(
+            b.applies and not b.statement.strict for b in map(bearings.__getitem__, infinite)
+        ):
+            return None
+        key = _EXCLUDED, infinite, block.states[place, self._columns(infinite)].tobytes()
+        if key not in self._groups:
+            found = self._asked_with_group(block.bearings.case(place), infinite)
+            _remember(self._groups, key, found if found and found.verdict in _EXCLUDED else None)
+        return self._groups[key]
 
     def _of_group(
         self, block: "_Block", place: int, case: _Case, ruling: Ruling | None
@@ -280,11 +299,9 @@ class Decider:
         return self._grounds[key]
 
     def _asked_with_group(self, given: Formula, case: _Case) -> Decision | None:
-        if self._reasoner.has_clashes:
-            return None
         options = CaseOptions(self.options.system)
         found = self._decision(options.conclusions(self.kb, conj(given, _MORE), self.target))
-        if self._closed and found.verdict == "impossible":
+        if self._closed and found.verdict in _EXCLUDED:
             return None
         bearing = {self._contest.bearings[position].statement.label for position in case}
         named = map(self.kb.base.by_label.__getitem__, found.premises)

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from amplia.grammar.printers import label_text
+from amplia.logic.concurrency import cached
 from amplia.logic.language.comparisons import comparison_of
 from amplia.logic.language.formula import Formula, World, atom, atoms_of, conj, neg
 from amplia.logic.proofs.evidence import Question
 from amplia.logic.proofs.worlds import given_up, without_accidents
+from amplia.logic.solving.nearby_witnesses import has_many_values
 from amplia.render.proofs.blocks import Block, Part, ProofTable, Sentence
 from amplia.render.worlds import WorldSpelling
 
@@ -31,6 +33,9 @@ class Phrasing:
 
         Those are the atoms of the query and of these premises, or all if there are few.
         """
+        if has_many_values(self.base):  # It would list hundreds of thresholds.
+            self.footnotes["In each world, the names that are not listed are false."] = None
+            return self._spelling.formula(world)
         mentioned = self._mentioned(premises)
         names = [name for name in self._atoms if name in mentioned or name in world]
         if len(names) < len(self._atoms):
@@ -43,7 +48,7 @@ class Phrasing:
         first: list[Formula] = []
         rest: list[Formula] = []
         is_complete = True
-        for atoms, literals in WorldSpelling(self.base, self.question.query).by_subject(world):
+        for atoms, literals in self._spelling.by_subject(world):
             if not mentioned.isdisjoint(atoms):
                 first += literals
             elif world.isdisjoint(atoms):
@@ -96,6 +101,10 @@ class Phrasing:
             "The ranks. Each world verifies its premises, and falsifies none of that rank or above."
         ]
         yield ProofTable(["rank", "premises", "tolerating world"], rows)
+
+    @cached
+    def _spelling(self) -> WorldSpelling:
+        return WorldSpelling(self.base, self.question.query)
 
     def _tolerating(self, world: World, premises: list[int]) -> World:
         verified = [self.base.statements[index].conditional.verified for index in premises]

@@ -35,6 +35,8 @@ class CInference(WorldOrder):
         return SystemZ(self.ranked)
 
     def surely_kept(self, case: Formula, normal: World, defaults: list[int]) -> set[int]:
+        if len(defaults) == len(self.ranked.partition.rank_of):  # Falsifying any costs more.
+            return set(defaults)
         return surely_kept(self.ranked, case, normal, defaults)
 
     def rejecting(self, query: Conditional) -> Representation | None:
