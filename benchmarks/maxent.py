@@ -10,6 +10,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+import rule_shapes
 from measuring import ROOT, peak_megabytes, seconds
 from scipy.optimize import minimize
 from scipy.special import logsumexp
@@ -101,8 +102,7 @@ def votes() -> None:
 def tariff() -> None:
     """Bands of one number. The one table has a cell for each stretch and each band."""
     for size in (100, 1000, 3000):
-        lines = ["number income", f"band in {{{', '.join(f'b{i}' for i in range(size))}}}"]
-        lines += [f"income >= {i} & income < {i + 1} => band = b{i} >= 0.95" for i in range(size)]
+        lines, _ = rule_shapes.tariff(size)
         time, _ = fitted("\n".join(lines), "true => band = b0", 1)
         print(f"tariff {size}: {size**2:,} cells, {time:.2f} s, peak {peak_megabytes():.0f} MB")
 

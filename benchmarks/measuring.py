@@ -1,7 +1,9 @@
 """What the benchmarks share. It needs only the standard library, so that a peer can import it."""
 
 import json
+import os
 import resource
+import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -10,6 +12,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 INFOCF = ROOT.parent / "shared" / "data" / "infocf"
+_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 RANDOM_RECORDED = 4
 """So many recorded queries of a random base are random too; the rest derive from its premises."""
 
@@ -39,5 +42,14 @@ def seconds(work: Callable[[], object], repeats: int = 5) -> float:
 
 def peak_megabytes() -> float:
     """The most memory that this process has held."""
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _RSS_UNIT / 1e6
+
+
+def process_cost(*command: object) -> tuple[float, float]:
+    """The CPU seconds and the peak megabytes of a fresh process. Status 1 is a result too."""
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(list(map(str, command)), stdout=quiet, stderr=quiet) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(status) not in (0, 1):
+        sys.exit(f"this failed: {' '.join(map(str, command))}")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * _RSS_UNIT / 1e6
