@@ -52,8 +52,8 @@ def cpu_seconds(text: str, work: Callable[[amplia.KnowledgeBase], object]) -> fl
 
 def measure(text: str, given: str, query: str) -> list[float]:
     jobs = (
-        lambda kb: kb.conclude(given),
-        lambda kb: kb.ask(query, "w").why(),
+        lambda kb: kb.conclude(given, inherited=False),
+        lambda kb: kb.ask(query, "w").why(inherited=False),
         lambda kb: kb.lint(),
     )
     return [cpu_seconds(text, job) for job in jobs]
