@@ -7,6 +7,7 @@ then take it not to apply. That is an assumption if the conclusion would not fol
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from operator import neg
+from typing import NamedTuple
 
 from amplia.logic.language.base import Conditional
 from amplia.logic.language.formula import Formula, conj, conjuncts, opposite
@@ -26,10 +27,12 @@ def assumed_facts(
     if traits.order is None or not traits.allows_exceptions or is_strict:
         return
     case, goal = query.sides
-    concluding, concluded = reasoner.derived(_concluding)
+    concluding, concluded, rivalled = reasoner.derived(_concluding)
+    about_goal = {index for topic in subjects(goal) for index in concluding.get(topic, ())}
+    used = [*rivalled.intersection(used), *about_goal.intersection(used)]
     results = {as_written(base.statements[index]).consequent for index in used}
     topics = subjects(goal, *(base.statements[i].conditional.consequent for i in used))
-    rules = (rule for topic in topics for rule in concluding.get(topic, ()))
+    rules = (rule for topic in topics for rule in concluding.get(topic, {}).values())
     conditions, found = list[list[Formula]](), list[set[Formula]]()
     with reasoner.working():
         solver = reasoner.encoding.solver
@@ -57,12 +60,20 @@ def assumed_facts(
 _text = lru_cache(2**12)(Formula.__str__)
 
 
-def _concluding(reasoner: Reasoner) -> tuple[dict[str, list[Conditional]], set[Formula]]:
-    """For each subject the rules about it; and their conditions on what some default concludes."""
+class _Concluding(NamedTuple):
+    rules: dict[str, dict[int, Conditional]]
+    """For each subject, the rules about it."""
+    concluded: set[Formula]
+    """Their conditions on what some default concludes."""
+    rivalled: set[int]
+    """The rules about a subject on which rules differ."""
+
+
+def _concluding(reasoner: Reasoner) -> _Concluding:
     found, statements = premises_concluding(reasoner.base), reasoner.base.statements
     by_default = {name for name in found if any(not statements[i].strict for i in found[name])}
-    rules = {name: [as_written(statements[i]) for i in found[name]] for name in found}
-    parts = {
-        part for each in rules.values() for rule in each for part in conjuncts(rule.antecedent)
-    }
-    return rules, {part for part in parts if not by_default.isdisjoint(subjects(part))}
+    rules = {name: {i: as_written(statements[i]) for i in found[name]} for name in found}
+    parts = {p for each in rules.values() for r in each.values() for p in conjuncts(r.antecedent)}
+    differing = (each for each in rules.values() if len({r.consequent for r in each.values()}) > 1)
+    concluded = {part for part in parts if not by_default.isdisjoint(subjects(part))}
+    return _Concluding(rules, concluded, set[int]().union(*differing))

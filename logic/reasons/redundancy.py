@@ -10,7 +10,7 @@ to O and P, within its module.
 import math
 from collections import ChainMap, Counter
 from collections.abc import Collection, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from amplia.logic.language.base import Base, Statement
@@ -26,6 +26,7 @@ from amplia.logic.systems.p import SystemP
 _Columns = dict[str, int]
 """A world, as the columns of a truth table of one row."""
 _Literal = tuple[str, int]
+_PROPAGATION_BUDGET = 600
 _LEAST_BUDGET, _PREMISES_PER_STEP = 100, 20
 """Looking at one atom of a rule takes as long as the whole solver does for so many premises."""
 
@@ -99,6 +100,7 @@ class _NearbyWorlds:
             for literal in (name, 0), (name, 1):
                 risked = (i for i in rules if literal in (self._clauses[i] or [literal]))
                 self._at_risk[literal] = list(risked)
+        self._cost = cache(lambda change: sum(map(self._sizes.__getitem__, self._at_risk[change])))
         with reasoner.working():
             solver = reasoner.encoding.solver
             solver.prefer(solver.pinning(frozenset()))
@@ -117,20 +119,28 @@ class _NearbyWorlds:
 
     def can_fail_alone(self, premise: int) -> bool:
         """Whether some world falsifies the premise, and none that counts against it."""
-        if (outcome := self._propagated(premise)) is None:
-            outcome = self._near(self._plain, premise)
-        if outcome is None and premise in self._witness_of:
-            outcome = self._near(self._columns(self._witness_of[premise]), premise)
-        return self._anywhere(premise) if outcome is None else outcome
+        for search in self._propagated, self._near:
+            for start in self._starts(premise):
+                if (outcome := search(start, premise)) is not None:
+                    return outcome
+        return self._anywhere(premise)
 
-    def _propagated(self, premise: int) -> bool | None:
+    def _starts(self, premise: int) -> Iterator[_Columns]:
+        """Worlds that falsify none of the premises that count against this one."""
+        yield self._plain
+        if premise in self._witness_of:
+            yield self._columns(self._witness_of[premise])
+
+    def _propagated(self, start: _Columns, premise: int) -> bool | None:
         """True if one is found by mending each broken rule in the only way left; else None."""
         if (falsifying := self._clauses[premise]) is None:
             return None
-        start, clauses, forced = self._plain, self._clauses, dict(falsifying)
+        clauses, forced, budget = self._clauses, dict(falsifying), _PROPAGATION_BUDGET
         changes = [(name, value) for name, value in falsifying if value != (name in start)]
         doubtful: set[int] = set()
         for change in changes:
+            if (budget := budget - self._cost(change)) < 0:
+                return None
             for index in self._at_risk[change]:
                 if not self.counts_against(premise, index):
                     continue

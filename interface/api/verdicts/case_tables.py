@@ -127,7 +127,9 @@ class TableBatch(Batch[CaseConclusions | Predictions | None]):
             counts.update(chunk.counts())
             return Predictions(target, [chunk], counts.copy())
 
-        for cases in self._chunks(about, _CELLS_TO_DECIDE):
+        # With intervals, each row keeps all its conclusions until it is given out.
+        cells = _CELLS_TO_CONCLUDE if self._options.inherited else _CELLS_TO_DECIDE
+        for cases in self._chunks(about, cells):
             if self._options.expects and about not in cases.columns:
                 raise cases.table.error(f"no column has the values expected of {KB.spell(about)}")
             found: list[Decision] = []

@@ -56,7 +56,7 @@ _MORE = atom('"and more"')
 _BY_RULES = SystemO, SystemP, SystemZ, SystemW, Lexicographic
 _EXCLUDED = "impossible", "clash"
 _BITS_PER_BLOCK, _FEWEST_ROWS_PER_BLOCK = 2**26, 2**10
-_MOST_REMEMBERED, _MOST_ASKED = 2**15, 2**12
+_MOST_REMEMBERED, _MOST_ASKED = 2**15, 2**9
 
 _Kept = TypeVar("_Kept")
 _Case = tuple[int, ...]

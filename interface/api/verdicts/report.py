@@ -17,7 +17,7 @@ from amplia.logic.deadline import time_limit
 from amplia.logic.errors import InputError, OutOfTime
 from amplia.logic.language.base import Base
 
-_PATIENCE_SECONDS = 30.0
+_PATIENCE_SECONDS, _SECONDS_PER_INTERVAL = 30.0, 3.0
 
 
 class Exhibit(NamedTuple):
@@ -75,6 +75,8 @@ class Report(AnswerBatch):
             raise InputError("choose at least one system")
         self._title, self._with_proofs = title, proofs
         self._patience = None if patient else _PATIENCE_SECONDS
+        self._waited: dict[int, float] = {}
+        """For each query, the time that its inherited interval has taken in vain."""
         self._turns = RoundRobin([*self.systems, "numbers", *self._per_query, "proofs"])
         self._exhibits: dict[tuple[int, str], Exhibit | InputError] = {}
         self._unexplained: set[tuple[int, int]] = set()
@@ -115,14 +117,18 @@ class Report(AnswerBatch):
 
     def _add(self, kind: str, index: int) -> None:
         start, patience, before = time.monotonic(), self._patience, self.row(index)
+        if patience is not None and kind == "inherited":
+            patience = min(patience, _SECONDS_PER_INTERVAL - self._waited.get(index, 0))
         try:
             with time_limit(None if patience is None else max(patience, FIRST_SLICE_SECONDS)):
                 super()._add(kind, index)
         except OutOfTime as error:
-            if patience is None:
+            if patience is None or self._patience is None:
                 raise
-            self._patience = patience - (time.monotonic() - start)
-            if self._patience > 0:
+            self._patience -= (spent := time.monotonic() - start)
+            if kind == "inherited":
+                self._waited[index] = self._waited.get(index, 0) + spent
+            if patience > spent:
                 raise
             self._give_up(kind, index, error)
         except InputError as error:
