@@ -89,11 +89,10 @@ class _Sums:
         """Add a lemma by these multiples of the shortfall, of clauses and of counts."""
         clauses = [*clauses, *((scale * weight, link) for weight, link in self._links)]
         first, second = (
-            [[f"⟨{rational(m)}, ", x, "⟩"] for m, x in each] for each in (clauses, counters)
+            PieceList([[f"⟨{rational(m)}, ", x, "⟩"] for m, x in each])
+            for each in (clauses, counters)
         )
-        self.refutation.lemma(
-            clause, [f".sum {rational(scale)} ", PieceList(first), " ", PieceList(second)]
-        )
+        self.refutation.lemma(clause, [f".sum {rational(scale)} ", first, " ", second])
 
 
 def _branch(
