@@ -9,6 +9,9 @@ FORGERIES = tests/kernel/test_written_certificates.py tests/stored tests/kernel/
 	$(wildcard tests/*/test_*forgeries.py tests/*/test_*_certificates.py) \
 	tests/tight/test_tight_branching.py tests/kernel/test_own_evidence.py
 
+# The tests start hundreds of processes, and each would otherwise compile the source.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo serve test sweeps guards lowest lint types names
 
 demo: $(VENV)/has-amplia

@@ -44,11 +44,16 @@ class NumberCheck:
     """
 
     def __init__(
-        self, base: Base, query: Conditional, inherited: "InheritedInterval | None"
+        self,
+        base: Base,
+        query: Conditional,
+        inherited: "InheritedInterval | None",
+        is_fallback: bool = False,
     ) -> None:
         from amplia.probability.tight.search.maximum import Maximum
 
         self.query, self._base, self._inherited = query, base, inherited
+        self._is_fallback = is_fallback
         self.kind: Literal["interval", "zero", "unsatisfiable"] = "interval"
         """With `zero`, the antecedent has probability 0."""
         self.lower: Fraction | None = None
@@ -74,6 +79,12 @@ class NumberCheck:
 
     def refutes(self, bound: Fraction | None) -> bool:
         return self.upper is not None and bound is not None and bound > self.upper
+
+    def leaves_doubt(self, bound: Fraction | None) -> bool:
+        """Whether the inherited interval was sought in vain, and might refute what this allows."""
+        if not self._is_fallback or self.lower is None or self.refutes_conclusion:
+            return False
+        return self.lower <= _HALF or (bound is not None and bound > self.lower)
 
     def rules_out(self, bound: Fraction) -> bool:
         """Whether the bound is refuted even if nothing is assumed."""
@@ -167,7 +178,7 @@ def _checked(reasoner: Reasoner, query: Conditional, inherits: bool) -> NumberCh
     # A table would otherwise wait again in each row.
     if inherits and reasoner not in _too_slow and given_up(PATIENCE_SECONDS, search):
         _too_slow.add(reasoner)
-    return NumberCheck(reasoner.stated, query, found)
+    return NumberCheck(reasoner.stated, query, found, is_fallback=inherits and found is None)
 
 
 @lru_cache(maxsize=8)

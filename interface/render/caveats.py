@@ -94,7 +94,7 @@ def answer_notes(answer: "Answer", bound: Fraction | None = None) -> list[str]:
     notes.append(ignoring_note(answer.reasoner.base, answer.system))
     if names := answer.depends_on:
         notes.append(f"This yes holds normally, but depends on {inputs_text(names)}.")
-    notes.append(lack_note(answer.missing.get("inherited")))
+    notes.append(inheritance_note(answer))
     if "numbers" in answer.missing:
         notes.append("This yes has not been held against the base's numbers, which may refute it.")
     return list(filter(None, [*notes, *map(reading_note, answer.reread)]))
@@ -152,6 +152,18 @@ def numbers_note(answer: "Answer", bound: Fraction | None, conclusion: str = "")
     if not numbers.is_guaranteed:
         fact = f"if the rules hold of this case too, {fact}"
     return f"The base's own numbers refute {refuted}: {fact}."
+
+
+def inheritance_note(answer: "Answer") -> str | None:
+    """That an answer lacks its inherited interval, if that was wanted or might refute it."""
+    if cause := answer.missing.get("inherited"):
+        return lack_note(cause)
+    if answer.numbers and answer.numbers.leaves_doubt(answer.bound):
+        return (
+            "Only the tight interval was held against this. The inherited one may refute it, "
+            "but took too long or had too many choices."
+        )
+    return None
 
 
 def lack_note(cause: AmpliaError | None) -> str | None:

@@ -93,7 +93,10 @@ class Choices:
 def _unexplained(
     left_out: Rules, rivals: dict[int, list[Rules]], earlier: dict[int, set[int]]
 ) -> Rules:
-    """Go through the rules in an order that gives this outcome. Give those that get no turn."""
+    """Go through the rules in an order that gives this outcome. Give those at which it stops.
+
+    Rules that only wait for these are not among them: they cannot be the first to give way.
+    """
     done: set[int] = set()
     while ready := [
         rule
@@ -102,4 +105,4 @@ def _unexplained(
         and (rule not in left_out or any(others <= done - left_out for others in rivals[rule]))
     ]:
         done.update(ready)
-    return left_out - done
+    return frozenset(rule for rule in left_out - done if earlier[rule] <= done)

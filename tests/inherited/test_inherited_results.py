@@ -112,6 +112,11 @@ def test_a_slow_interval_costs_no_verdict_and_the_tight_one_still_refutes(monkey
             found, stopped = kb.conclude("t"), kb.conclude("t", timeout=0.5)
         assert "refute this yes" in kb.ask("t => d", "w").why()
         texts = str(found), str(stopped)
+        table = kb.classify([{"t": 1, "d": 1}], "worried")
+        case = kb.conclude("t & d", inherited=False)
+        for each in kb.ask("t & d => worried", "w"), case, table:
+            assert "Only the tight interval" in str(each)
+        assert "Only the tight interval" not in str(kb.ask("t => worried", "w"))
     assert [each.conclusion for each in (*found, *found.refuted)] == ["worried", "d"]
     assert "unknown" in texts[0] and "unchecked" in texts[1]
     assert found[0].interval.lower == Fraction("0.8")

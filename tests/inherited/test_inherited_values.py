@@ -229,26 +229,38 @@ def test_a_preference_against_specificity_leaves_a_strict_partial_order():
     assert order == {(0, 2), (0, 3), (1, 3), (2, 3)}
 
 
+def check_choices(rules, conflicts, order):
+    outcomes = set()
+    for turns in permutations(rules):
+        if all(turns.index(a) < turns.index(b) for a, b in order):
+            kept = set()
+            for rule in turns:
+                kept |= set() if any(c <= kept | {rule} for c in conflicts) else {rule}
+            outcomes.add(frozenset(rules) - kept)
+    choices = Choices(conflicts, lambda *pair: pair in order, 100)
+    assert {each.union(choices.dropped) for each in choices.among(choices.tied)} == outcomes
+    return choices, outcomes
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_choices_are_the_outcomes_of_all_orders(seed):
     chance, rules = random.Random(seed), range(6)
     for _ in range(25):
-        sizes = chance.choices([1, 2, 2, 2, 2, 3, 3], k=chance.randint(2, 5))
+        sizes = chance.choices([1, 2, 2, 2, 2, 3, 3], k=chance.randint(2, 10))
         conflicts = {frozenset(chance.sample(rules, size)) for size in sizes}
         order = {(a, b) for a in rules for b in rules if a < b and chance.random() < 0.2}
         for middle, a, b in product(rules, repeat=3):
             order |= {(a, b)} if {(a, middle), (middle, b)} <= order else set()
-        outcomes = set()
-        for turns in permutations(rules):
-            if all(turns.index(a) < turns.index(b) for a, b in order):
-                kept = set()
-                for rule in turns:
-                    kept |= set() if any(c <= kept | {rule} for c in conflicts) else {rule}
-                outcomes.add(frozenset(rules) - kept)
-        choices = Choices(conflicts, lambda a, b, order=order: (a, b) in order, 100)
-        assert {each.union(choices.dropped) for each in choices.among(choices.tied)} == outcomes
+        choices, outcomes = check_choices(rules, conflicts, order)
         some = frozenset(rule for rule in choices.tied if chance.random() < 0.5)
         assert set(choices.among(some)) == {each & some for each in outcomes}
+
+
+def test_a_rule_that_waits_for_a_tie_does_not_explain_it():
+    pairs = [{3, 7}, {2, 6}, {1, 3}, {3, 6}, {2, 3}, {2, 4}, {6, 7}, {1, 7}]
+    order = {(3, 1), (4, 1), (7, 2), (4, 3), (4, 6), (7, 6)}
+    with amplia.time_limit(10):
+        check_choices([1, 2, 3, 4, 6, 7], set(map(frozenset, pairs)), order)
 
 
 def test_two_ties_cannot_both_go_against_an_order_that_links_them():

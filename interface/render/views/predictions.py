@@ -15,7 +15,7 @@ from amplia.api.verdicts.decisions import Decision
 from amplia.api.verdicts.predictions import MISSING, DecidedChunk, Predictions
 from amplia.files.text import csv_cells, csv_lines
 from amplia.logic.language.notation import KB
-from amplia.render.caveats import forcing_note, interval_text, lack_note, search_note
+from amplia.render.caveats import forcing_note, inheritance_note, interval_text, search_note
 from amplia.render.naming import title_of
 from amplia.render.steering import ignoring_note, some
 from amplia.render.tables import counted, padded, sentence, text_table
@@ -154,7 +154,7 @@ class PredictionsView(ChunkedView[Predictions, tuple[RowName, RowOutcome]]):
             *[_ESTIMATE] * (found.has_probabilities and any(d.state >= 0 for d in decisions)),
             *(sentence(forcing_note(zero)) for each in estimates for zero in each.zeros),
             *estimate_notes(estimates),
-            *(lack_note(each.missing.get("inherited")) for each in answers),
+            *map(inheritance_note, answers),
             *(search_note([each.conclusion]) for each in answers if not each.support.is_best),
             *words,
         ]
