@@ -21,10 +21,10 @@ serve: $(VENV)/has-web
 	$(BIN)/amplia serve
 
 test: $(VENV)/has-test
-	$(BIN)/pytest -q -n 2 -m 'not slow'
+	$(BIN)/pytest -q -n 2 --dist worksteal -m 'not slow'
 
 sweeps: $(VENV)/has-test
-	$(BIN)/pytest -q -n 2 -m slow
+	$(BIN)/pytest -q -n 2 --dist worksteal -m slow
 
 guards: $(VENV)/has-test
 	PYTHONPATH=tests $(BIN)/pytest -q -p guards -m 'not slow' -k 'not damage' $(FORGERIES)

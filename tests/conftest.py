@@ -1,7 +1,13 @@
+import gc
 import shutil
 
 import pytest
 from cases import EXAMPLES
+
+
+def pytest_collection_finish():
+    """Each full collection would otherwise walk through all the libraries and tests again."""
+    gc.freeze()
 
 
 @pytest.fixture

@@ -188,6 +188,7 @@ def test_estimates_are_calibrated_on_new_rows_and_lapse_when_a_rule_is_edited():
     assert set(edited.probabilities) == {None} and "were changed" in edited.notes[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_rows_that_the_numbers_may_refute_get_the_answers_of_single_rows(seed):
     lot = random.Random(seed)

@@ -113,6 +113,7 @@ def test_a_calibration_beats_plain_z_where_z_overstates():
     assert kb.calibrate(LOANS, sample=1000).records()[1]["plain_verdict"] == "yes"
 
 
+@pytest.mark.slow
 def test_a_calibration_scales_z_down_and_is_saved(tmp_path):
     kb = amplia.learn(LOANS, frequencies=True, holdout=0.3, max_rules=40)
     result = kb.calibrate(LOANS, sample=600)

@@ -112,7 +112,7 @@ def test_a_slow_interval_costs_no_verdict_and_the_tight_one_still_refutes(monkey
             found, stopped = kb.conclude("t"), kb.conclude("t", timeout=0.5)
         assert "refute this yes" in kb.ask("t => d", "w").why()
         texts = str(found), str(stopped)
-        table = kb.classify([{"t": 1, "d": 1}], "worried")
+        table = kb.classify([{"t": 1, "d": 1}], "worried").csv()
         case = kb.conclude("t & d", inherited=False)
         for each in kb.ask("t & d => worried", "w"), case, table:
             assert "Only the tight interval" in str(each)

@@ -116,6 +116,7 @@ def test_rank_gives_the_partition():
     [["rank"], ["prove", "true => a"], ["bounds", "true => a"], ["report", "true => a"]],
     ids=lambda arguments: arguments[0],
 )
+@pytest.mark.slow
 def test_the_time_limit_stops_a_command_inside_the_solver(arguments):
     Path("hard.kb").write_text(pigeonhole(13) + "\ntrue -> hard")
     done = run(arguments[0], "hard.kb", *arguments[1:], "--timeout", "0.7")
@@ -128,6 +129,7 @@ def test_the_time_limit_stops_the_check_of_a_hard_side_condition():
     assert run("check", "-", "--timeout", "0.7", stdin=proof).returncode == 3
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 @pytest.mark.parametrize("stop", ["timeout", "interrupt"])
 def test_a_stopped_batch_keeps_its_answers(stop):
@@ -171,6 +173,7 @@ def test_a_closed_pipe_is_no_error_to_report():
         assert process.stderr.read().count(b"\n") == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", COMMANDS)
 def test_the_example_in_the_help_runs(command):
     shown = run(command, "--help").stdout.replace("\\\n", "")

@@ -21,6 +21,7 @@ import amplia
 from amplia.logic import limits
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SLOW_PAGES = "README", "data", "lean", "proofs", "reasons"
 MODULES_WITH_EXAMPLES = [
     ".".join([package, *path.relative_to(ROOT / folder).with_suffix("").parts]).removesuffix(
         ".__init__"
@@ -53,7 +54,13 @@ def check_console(block):
         assert doctest.OutputChecker().check_output(expected, shown, OPTIONS), f"{command}\n{shown}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.stem in SLOW_PAGES))
+        for page in PAGES
+    ],
+)
 def test_the_examples_on_a_page(page, workplace):
     names = {}
     text = page.read_text(encoding="utf-8")

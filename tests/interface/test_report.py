@@ -121,6 +121,7 @@ def test_the_scheduler_lets_quick_tasks_pass_and_comes_back():
     assert done == [2, 1, 0]
 
 
+@pytest.mark.slow
 def test_after_the_time_limit_the_rest_is_unknown():
     queries = ["hard => false", "bird => fly"]
     done = run("report", "-", *queries, "-s", "z", "--timeout", "4", stdin=pigeonhole(13))

@@ -27,24 +27,21 @@ BIRDS = amplia.load(EXAMPLES / "birds.kb")
 BARE = amplia.parse("a => b\na => c")
 
 
-def slow(*values):
-    return pytest.param(*values, marks=pytest.mark.slow)
-
-
 @needs_lean
 @pytest.mark.parametrize(
     ("kb", "query", "system", "said"),
     [
         (BIRDS, "bird => !penguin", "p", "Guarantees (Meets base) (bird ⇒ ~penguin) (22 / 25)"),
-        slow(BIRDS, "penguin => wings", "p", "¬SystemP base.defaults (penguin ⇒ wings)"),
-        slow(BIRDS, "penguin => !fly", "z", "Assumes base penguin [penguin ⇒ ~fly]"),
-        slow(BIRDS, "fly => bird", "qc", "¬SystemQC"),
-        slow(BARE, "a => b", "o", "SystemO base.defaults (a ⇒ b)"),
-        slow(BARE, "a => b & c", "o", "¬SystemO"),
-        slow(BARE, "b => a", "z", "¬SystemZ"),
-        slow(BARE, "a => b", "qc", "SystemQC"),
+        (BIRDS, "penguin => wings", "p", "¬SystemP base.defaults (penguin ⇒ wings)"),
+        (BIRDS, "penguin => !fly", "z", "Assumes base penguin [penguin ⇒ ~fly]"),
+        (BIRDS, "fly => bird", "qc", "¬SystemQC"),
+        (BARE, "a => b", "o", "SystemO base.defaults (a ⇒ b)"),
+        (BARE, "a => b & c", "o", "¬SystemO"),
+        (BARE, "b => a", "z", "¬SystemZ"),
+        (BARE, "a => b", "qc", "SystemQC"),
     ],
 )
+@pytest.mark.slow
 def test_a_file_stands_alone_with_the_sections_that_it_needs(kb, query, system, said):
     text = kb.ask(query, system).proof().lean()
     done = run_lean(text)
@@ -164,6 +161,7 @@ def test_typed_steps_names_and_large_formulas():
     assert_accepted(texts)
 
 
+@pytest.mark.slow
 def test_no_name_of_a_user_can_hide_one_that_the_proof_uses():
     syntax = {
         "def",

@@ -32,6 +32,7 @@ def grid(side, seed, spelling="w{}", declaration="", more=""):
 @pytest.mark.parametrize(
     "wording", [("w{}",), ("!w{}",), ("w{} = wet", "w{} in {{dry, damp, wet}}")]
 )
+@pytest.mark.slow
 def test_each_bound_in_a_grid_is_that_of_a_shortest_path(wording):
     (kb, graph), spell = grid(8, 0, *wording), wording[0].format
     lengths = networkx.single_source_dijkstra_path_length(graph, 0)

@@ -10,6 +10,7 @@ import amplia
 from amplia.logic.language.formula import TruthTable
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("record", recorded_answers())
 def test_verdicts_match_and_certificates_check(record):
     kb = amplia.load(INFOCF / record["base"])

@@ -29,7 +29,10 @@ def listed(answers):
     return {answer.conclusion for answer in answers}
 
 
-@pytest.mark.parametrize("system", ["o", "p", "z", "qc", "w", "lex", "c"])
+@pytest.mark.parametrize(
+    "system",
+    ["z", "w", *(pytest.param(s, marks=pytest.mark.slow) for s in ("o", "p", "qc", "lex", "c"))],
+)
 def test_it_lists_what_asking_finds(system):
     total = 0
     cases = [*consistent_cases(range(25), atoms=5, premises=6), *map(Case, range(8))]

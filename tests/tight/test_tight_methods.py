@@ -67,6 +67,7 @@ def use(method, monkeypatch):
         monkeypatch.setattr(*setting)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", METHODS)
 def test_agreement_with_a_plain_program(method, monkeypatch):
     use(method, monkeypatch)

@@ -15,6 +15,14 @@ DESKTOP = {"width": 1280, "height": 800}
 ISOLATED = {"Content-Type": "text/html", "Cross-Origin-Opener-Policy": "same-origin"}
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test that drives a browser takes seconds."""
+    for item in items:
+        if {"chromium", "new_tab"}.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
 def shared_server(tmp_path_factory):
     pytest.importorskip("tornado")
@@ -90,7 +98,7 @@ def firefox(tmp_path_factory):
     firefox.quit()
 
 
-@pytest.fixture(params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)])
+@pytest.fixture(params=["chromium", "firefox"])
 def new_tab(request, server):
     """Opens a tab at an address, by default the server's, in each browser in turn."""
     if request.param == "chromium":

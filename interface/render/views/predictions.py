@@ -267,7 +267,7 @@ class PredictionsView(ChunkedView[Predictions, tuple[RowName, RowOutcome]]):
             of_decision("guaranteed", lambda d: d.worth in ("guaranteed", "vacuous")),
             of_decision("bound_from", lambda d: d.bound_from),
             of_decision("premises", lambda d: list(d.premises)),
-            TableColumn("notes", lambda outcome: notes, None),
+            of_decision("notes", lambda d: _with_own_note(notes, d)),
             *maxent[:3] * options.maxent,
             of_decision("by_rank_alone", lambda d: d.by_rank_alone),
             of_decision("assumed_facts", lambda d: list(d.assumed_facts)),
@@ -302,6 +302,11 @@ class _Outcomes(TableView[list[RowOutcome], RowOutcome]):
 def _numbers(chunk: DecidedChunk) -> Iterator[str]:
     start = chunk.cases.table.start + 1
     return map(str, range(start, start + len(chunk.values)))
+
+
+def _with_own_note(notes: str, decision: Decision) -> str:
+    own = None if decision.answer is None else inheritance_note(decision.answer)
+    return "; ".join(filter(None, [notes, own]))
 
 
 def _status(decision: Decision, system: str) -> str:
