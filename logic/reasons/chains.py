@@ -4,6 +4,9 @@ Let `A => L` be the only premise that making the literal L false can falsify, an
 nothing of L. In a world without A, making L false then falsifies nothing new. So premises that can
 hold with the case give L just if this one is among them and the others give A. The best support of
 L is therefore that of A with one more premise, and a system that rejects A rejects L too.
+
+Where several premises can give L, the same holds within a support of A that does not mention L.
+With the link it is then a minimal support of L, though perhaps not the best.
 """
 
 from collections.abc import Container
@@ -14,13 +17,15 @@ from amplia.logic.language.formula import TRUE, Formula, atoms_of, conjuncts, op
 
 
 class Link(NamedTuple):
-    """The one premise that can give a literal, and the literal that it needs beside the case."""
+    """A premise that gives a literal, and the literal that it needs beside the case."""
 
     premise: int
     condition: Formula
+    is_sole: bool
+    """Whether no other premise can give it."""
 
 
-def links(base: Base, case: Formula, literals: Container[Formula]) -> dict[Formula, Link]:
+def links(base: Base, case: Formula, literals: Container[Formula]) -> dict[Formula, list[Link]]:
     """The links between these literals."""
     given = {TRUE, *conjuncts(case)}
     giving: dict[Formula, list[tuple[int, list[Formula]]]] = {}
@@ -32,10 +37,9 @@ def links(base: Base, case: Formula, literals: Container[Formula]) -> dict[Formu
                 giving.setdefault(result, []).append((index, parts))
             elif part.op != "atom" and result.op != "atom":
                 entangled.update(atoms_of([part]))
-    found = {}
-    for result, ((index, parts), *others) in giving.items():
-        if len(parts) == 2 and not others and entangled.isdisjoint(atoms_of([result])):
-            condition = parts[parts[0] is opposite(result)]
-            if condition in literals:
-                found[result] = Link(index, condition)
+    found: dict[Formula, list[Link]] = {}
+    for result, premises in giving.items():
+        for index, parts in premises if entangled.isdisjoint(atoms_of([result])) else ():
+            if len(parts) == 2 and (condition := parts[parts[0] is opposite(result)]) in literals:
+                found.setdefault(result, []).append(Link(index, condition, len(premises) == 1))
     return found

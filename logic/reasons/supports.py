@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from amplia.logic.checker.table import SYSTEMS
 from amplia.logic.language.base import Conditional
-from amplia.logic.language.formula import Formula
+from amplia.logic.language.formula import Formula, atoms_of
 from amplia.logic.reasoner import Reasoner, system_class
 from amplia.logic.reasons.chains import Link, links
 from amplia.logic.reasons.justifications import justification
@@ -76,7 +76,11 @@ class Supports:
     def best(self, formula: Formula) -> Licensed:
         """The support of a conclusion."""
         for each, link in self._chain(formula, self._best):
-            self._best[each] = (link and self._extended(each, link)) or self._searched(each)
+            self._best[each] = (
+                (link and self._extended(each, link))
+                or self._unbounded(each)
+                or self._searched(each)
+            )
         return self._best[formula]
 
     def _chain(
@@ -85,7 +89,7 @@ class Supports:
         """The literals not yet done that lead up to the formula, each with its link."""
         chain = []
         while formula not in done:
-            link = self._links.get(formula)
+            link = next((each for each in self._links.get(formula, ()) if each.is_sole), None)
             chain.append((formula, link))
             if link is None:
                 break
@@ -106,6 +110,29 @@ class Supports:
         if link.condition in self._without_guarantee:
             self._without_guarantee.add(formula)
         return system, Support(sorted([*support.premises, link.premise]), bound, support.is_best)
+
+    def _unbounded(self, formula: Formula) -> Licensed | None:
+        """Without a bound any minimal support will do, so take the shortest that is at hand."""
+        if not self._is_unbounded(formula):
+            return None
+        mentioning = set(self._modules.whole.base.mentions.get(atoms_of([formula])[0], ()))
+        found = [
+            sorted([*known[1].premises, link.premise])
+            for link in self._links.get(formula, ())
+            if (known := self._best.get(link.condition))
+            and self._is_unbounded(link.condition)
+            and link.premise not in self._usable.given_up
+            and mentioning.isdisjoint(known[1].premises)
+        ]
+        if not found:
+            return None
+        self._without_guarantee.add(formula)
+        return self._system, Support(min(found, key=len), None)
+
+    def _is_unbounded(self, formula: Formula) -> bool:
+        usable = self._usable
+        is_bold = formula in usable.undisputed and formula not in usable.in_z
+        return is_bold and not SYSTEMS[self._system].promise
 
     def _searched(self, formula: Formula) -> Licensed:
         premises, local = self._modules.of(formula)

@@ -73,6 +73,23 @@ def test_it_lists_what_asking_finds(system):
     assert total > 5
 
 
+@pytest.mark.parametrize("system", ["w", "lex"])
+def test_a_conclusion_with_several_ways_and_no_bound_has_a_minimal_support(system):
+    unbounded = 0
+    for seed in range(12):
+        chance, lines = random.Random(seed), ["c0 => f0 >= 0.9"]
+        for i in range(1, 12):
+            parents = chance.sample(range(i), min(i, 2))
+            lines += [f"c{i} {chance.choice(['->', '->', '->', '=>'])} c{each}" for each in parents]
+            lines += [f"c{i} => f{i} >= 0.9", f"c{i} => !f{parents[0]} >= 0.9"][: 1 + (i % 3 == 0)]
+        kb = amplia.parse("\n".join(chance.sample(lines, len(lines))))
+        for each in kb.conclude(chance.choice(["c3", "c6"]), system, inherited=False):
+            if each.found.licensor == system:
+                unbounded += 1
+                assert each.premises in kb.ask(each.query, system).justifications(), lines
+    assert unbounded > 10
+
+
 def mask_of(case, literal):
     mask = sum(1 << world for world in range(case.size) if world >> int(literal[-1]) & 1)
     return case.everywhere ^ mask if literal.startswith("!") else mask
