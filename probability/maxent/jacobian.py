@@ -10,7 +10,7 @@ GMRES is from Saad and Schultz (SIAM Journal on Scientific and Statistical Compu
 import math
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +33,8 @@ _DENSE_CONSTRAINTS, _DENSE_WORK = 1000, 300_000_000
 _MOST_WRITTEN_OUT = 3000
 """Constraints for which J is still written out, if GMRES stalls."""
 _QUICK_ENTRIES = 100_000
+
+T = TypeVar("T")
 _BATCH_CELLS = 2**22
 _KRYLOV_STEPS, _LEAST_LOCAL_RIDGE = 200, 1e-8
 
@@ -91,9 +93,14 @@ def krylov_solver(distribution: GibbsDistribution) -> Solver:
         )
         rough = sparse.diags_array(binding.astype(float)) @ local
         rough += sparse.diags_array(np.where(binding, max(ridge, _LEAST_LOCAL_RIDGE), 1))
-        inverse = LinearOperator(matrix.shape, _factorised(rough).solve, dtype=float)
-        found, failed = gmres(matrix @ inverse, wanted, rtol=1e-4, restart=_KRYLOV_STEPS, maxiter=1)
-        step = inverse @ found
+
+        def iterated(factors: SuperLU) -> tuple[Floats, int]:
+            inverse = LinearOperator(matrix.shape, factors.solve, dtype=float)
+            system = matrix @ inverse
+            found, failed = gmres(system, wanted, rtol=1e-4, restart=_KRYLOV_STEPS, maxiter=1)
+            return inverse @ found, failed
+
+        step, failed = _with_factors(rough, iterated)
         if not failed:
             return step, times(step)
         if len(wanted) > _MOST_WRITTEN_OUT:
@@ -147,16 +154,20 @@ def sparse_solver(distribution: GibbsDistribution) -> Solver:
         # A hub's rows are long. Scaled down, they are the last to be pivots, and cause no fill.
         scales = sparse.diags_array(1 / np.diff(matrix.indptr))
         right = scales @ np.concatenate([np.zeros(sum(shape)), wanted])
-        found = _factorised(scales @ matrix).solve(right)
+        found = _with_factors(scales @ matrix, lambda factors: factors.solve(right))
         return found[sum(shape) :], contrasts @ found[: model.size]
 
     return solve
 
 
-def _factorised(matrix: sparse.sparray) -> SuperLU:
+def _with_factors(matrix: sparse.sparray, use: Callable[[SuperLU], T]) -> T:
+    """The factors must not leave the thread that made them: SciPy frees them in no other."""
+
+    def work(_: object = None) -> T:
+        return use(splu(matrix.tocsc()))
+
     try:
-        factorise = partial(splu, matrix.tocsc())
-        return factorise() if matrix.nnz < _QUICK_ENTRIES else awaited(lambda _: factorise())
+        return work() if matrix.nnz < _QUICK_ENTRIES else awaited(work)
     except RuntimeError as error:
         raise np.linalg.LinAlgError from error
 

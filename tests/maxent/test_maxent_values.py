@@ -2,6 +2,7 @@
 
 import math
 import random
+import threading
 from fractions import Fraction
 
 import numpy as np
@@ -118,6 +119,28 @@ def test_each_solver_has_the_derivative_of_the_log_odds(name):
     slope = (GibbsDistribution(family, weights + 1e-7 * step).slacks - distribution.slacks) / 1e-7
     assert change == pytest.approx(slope, abs=1e-5)
     assert np.where(binding, change + 0.1 * step, step) == pytest.approx(wanted, abs=1e-3)
+
+
+@pytest.mark.parametrize("name", ["sparse_solver", "krylov_solver"])
+def test_factors_die_in_the_thread_that_made_them(name, monkeypatch):
+    threads, splu = [], jacobian.splu
+
+    class Factors:
+        def __init__(self, matrix):
+            self.inner = splu(matrix)
+            threads.append(threading.current_thread())
+
+        def solve(self, vector):
+            return self.inner.solve(vector)
+
+        def __del__(self):
+            threads.append(threading.current_thread())
+
+    monkeypatch.setattr(jacobian, "splu", Factors)
+    monkeypatch.setattr(jacobian, "_QUICK_ENTRIES", 0)
+    test_each_solver_has_the_derivative_of_the_log_odds(name)
+    made, freed = threads
+    assert made is freed is not threading.current_thread()
 
 
 def test_every_value_lies_in_its_tight_interval():
