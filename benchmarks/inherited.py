@@ -3,6 +3,7 @@
 python benchmarks/inherited.py [triage] [risk] [taxonomy] [uneven] [chain] [hub] [ties] [grid]
 """
 
+import gc
 import random
 import re
 import sys
@@ -66,6 +67,8 @@ def measure(text: str, given: str) -> tuple[int, float, float]:
     """The conclusions; the CPU time to find and print them without intervals, and with them."""
     seconds = []
     for inherited in (False, True):
+        gc.collect()
+        gc.freeze()  # Walking what earlier rows left behind is no part of this one.
         kb, start = amplia.parse(text), time.process_time()
         found = kb.conclude(given, inherited=inherited, timeout=NO_LIMIT)
         str(found)
