@@ -34,9 +34,11 @@ def conflict_sentences(conflicts: Iterable[RankConflict]) -> Iterator[str]:
         by_loser.setdefault((each.loser, each.is_by_count), []).append(each)
     for (loser, is_by_count), group in by_loser.items():
         winners = [each.winner for each in group]
-        how = "only by the count of rules" if is_by_count else "by rank alone"
-        text = f"Here {listed(winners)} {agreeing(winners, 'overrides', 'override')} "
-        text += f"{listed([loser])} {how}. To confirm that, add {prefer_line(winners, [loser])}"
+        ours, theirs = listed(winners), listed([loser])
+        text = f"Here {ours} {agreeing(winners, 'overrides', 'override')} {theirs} by rank alone."
+        if is_by_count:
+            text = f"Only the count of rules settles the conflict of {ours} with {theirs}."
+        text += f" To confirm that, add {prefer_line(winners, [loser])}"
         others = [each.winner for each in group if each.is_reversible]
         yield text + (f"; to reverse it, {prefer_line([loser], others)}." if others else ".")
 

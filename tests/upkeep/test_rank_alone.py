@@ -79,7 +79,9 @@ def test_an_unstated_input_can_bring_the_conflict_in():
 
 def test_a_count_is_no_priority():
     kb = amplia.parse("a1: a => x\nb1: b => x\nc1: c => !x")
-    assert "overrides c1 only by the count of rules" in str(kb.conclude("a & b & c", "lex"))
+    assert "Only the count of rules settles the conflict of a1" in str(
+        kb.conclude("a & b & c", "lex")
+    )
 
 
 def test_many_independent_conflicts_do_not_multiply():
