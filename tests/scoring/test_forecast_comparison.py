@@ -118,7 +118,7 @@ def test_reliability_agrees_with_scikit_learn_and_scipy(panel):
     given = given[given <= 1]
     happened = panel.outcome.to_numpy()[: len(given)]
     points = reliability(given, happened, np.ones(len(given)))
-    observed, forecast = calibration_curve(happened, given, n_bins=10)
+    observed, forecast = calibration_curve(happened, given, n_bins=10, strategy="uniform")
     assert (points.observed, points.forecast) == (pytest.approx(observed), pytest.approx(forecast))
     test = stats.binomtest(round(points.observed[0] * points.size[0]), int(points.size[0]))
     assert (points.lower[0], points.upper[0]) == pytest.approx(test.proportion_ci(method="wilson"))
