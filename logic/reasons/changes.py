@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from amplia.logic.errors import InputError
+from amplia.logic.groups import connected
 from amplia.logic.language.attributes import Attribute, Categorical, Numeric
 from amplia.logic.language.base import Base, Conditional, Statement
 from amplia.logic.language.formula import FALSE, TRUE, Formula, World, atom, conj, neg
@@ -26,7 +27,7 @@ from amplia.logic.reasons.outcomes import (
     outcome_formula,
     smallest_case,
 )
-from amplia.logic.reasons.subjects import linked, subjects
+from amplia.logic.reasons.subjects import subjects
 from amplia.logic.solving.sat import ALWAYS, Model, Solver
 from amplia.logic.solving.support import minimal
 from amplia.logic.systems.w import SystemW
@@ -75,7 +76,9 @@ class Comparer:
     def _parts(self, rules: Sequence[Statement], starts: list[int]) -> Iterator[list[int]]:
         """For each of some rules, those linked to it by names that a case does not set."""
         fixed, wanted = set(self.names), set(starts)
-        parts = linked([subjects(*rule.conditional.sides) - fixed for rule in rules])
+        parts = connected(
+            range(len(rules)), lambda i: subjects(*rules[i].conditional.sides) - fixed
+        )
         return (part for part in parts if not wanted.isdisjoint(part))
 
     def changes(self, about: Sequence[str]) -> Iterator[CaseChange]:

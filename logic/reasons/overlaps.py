@@ -7,6 +7,7 @@ apply, W leaves that open, settles it for a reason, or settles it by rank alone.
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
+from amplia.logic.groups import connected
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import Formula, atoms_of, conj, conjuncts, opposite
 from amplia.logic.reasoner import Reasoner
@@ -15,7 +16,7 @@ from amplia.logic.reasons.justifications import holding, near
 from amplia.logic.reasons.outcomes import CompleteCases, case_formula, described, smallest_case
 from amplia.logic.reasons.priorities import priorities_of
 from amplia.logic.reasons.rank_alone import doubtful
-from amplia.logic.reasons.subjects import as_written, linked, premises_concluding, subjects
+from amplia.logic.reasons.subjects import as_written, premises_concluding, subjects
 from amplia.logic.systems.w import SystemW
 
 _FEW_RIVALS = 8
@@ -106,7 +107,7 @@ def _rivals(base: Base, defaults: dict[int, int]) -> Iterator[list[int]]:
         else subjects(*rule.conditional.sides)
         for index, rule in enumerate(rules)
     ]
-    for part in linked(names):
+    for part in connected(range(len(rules)), names.__getitem__):
         group = [index for index in part if index in defaults]
         if len({rules[index].conditional.consequent for index in group}) > 1:
             yield group

@@ -1,6 +1,6 @@
 """What rules speak of, for putting them before a reader."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from amplia.logic.language.base import Base, Conditional, Statement
 from amplia.logic.language.comparisons import subject_of
@@ -10,17 +10,6 @@ from amplia.logic.language.formula import TRUE, Formula, atoms_of
 def subjects(*formulas: Formula) -> set[str]:
     """The attributes and plain atoms in the formulas."""
     return set(map(subject_of, atoms_of(formulas)))
-
-
-def linked(names: Sequence[Iterable[str]]) -> Iterator[list[int]]:
-    """The positions of sets of names, in groups that shared names connect."""
-    import networkx
-
-    graph = networkx.Graph()
-    for position, own in enumerate(names):
-        networkx.add_star(graph, [position, *own])
-    for nodes in networkx.connected_components(graph):
-        yield sorted(node for node in nodes if isinstance(node, int))
 
 
 def as_written(statement: Statement) -> Conditional:

@@ -9,8 +9,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice
 
 from amplia.logic.deadline import check_time
+from amplia.logic.groups import connected
 from amplia.logic.solving.sat import Solver
-from amplia.probability.inherited.premises import connected
 
 Rules = frozenset[int]
 """Assumptions, by the positions of their rules in the base."""

@@ -11,10 +11,11 @@ the ways in which choices differ there. An antecedent that the z-algorithm ranks
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from amplia.logic.groups import connected
 from amplia.logic.language.formula import TRUE, Formula, TruthTable, World, atoms_of
 from amplia.probability.inherited.choices import Choices, Precedes, Rules, weakest
 from amplia.probability.inherited.locality import Extract, without
-from amplia.probability.inherited.premises import Premise, Setting, connected
+from amplia.probability.inherited.premises import Premise, Setting
 from amplia.probability.inherited.programs import Ceilings, Programs
 from amplia.probability.inherited.signature import Signature
 

@@ -19,12 +19,13 @@ import numpy as np
 from amplia.logic.checker.fields import scaled
 from amplia.logic.concurrency import cached
 from amplia.logic.deadline import check_time
+from amplia.logic.groups import connected
 from amplia.logic.language.base import Base, Statement
 from amplia.logic.language.formula import Formula, TruthTable, World, atom, atoms_of
 from amplia.logic.reasons.modules import Modules
 from amplia.probability.checker.constraints import Constraints
 from amplia.probability.inherited.choices import Choices, Rules
-from amplia.probability.inherited.premises import Premise, connected, flattened
+from amplia.probability.inherited.premises import Premise, flattened
 from amplia.probability.inherited.signature import Signature
 from amplia.probability.variables import Mask
 

@@ -8,16 +8,15 @@ Three steps change no inherited interval:
   put into the formulas. Classes to which it belongs then link nothing.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Literal, NamedTuple, TypeVar
-
-from networkx.utils import UnionFind
+from typing import Literal, NamedTuple
 
 from amplia.logic.checker.classical import Substitution
 from amplia.logic.concurrency import Turns, cached
 from amplia.logic.deadline import check_time
+from amplia.logic.groups import connected
 from amplia.logic.language.base import Base, Conditional, Statement
 from amplia.logic.language.formula import (
     FALSE,
@@ -37,7 +36,6 @@ from amplia.probability.checker.constraints import Constraints, numbered
 from amplia.probability.inherited.signature import Signature
 from amplia.probability.variables import as_conjunction, strict_parts
 
-T = TypeVar("T")
 Role = Literal["certain", "stated", "unlinked", "optional"]
 """An assumption is optional, unless nothing links its rule to the case and so it cannot fail."""
 _ZERO, _ONE = Fraction(0), Fraction(1)
@@ -241,14 +239,3 @@ def flattened(formula: Formula) -> list[Formula]:
             else:
                 pending += reversed(parts)
     return found
-
-
-def connected(items: Iterable[T], links: Callable[[T], Iterable[Hashable]]) -> list[list[T]]:
-    """The items in groups that share no link, each in its order."""
-    linked, sets = [(item, list(links(item))) for item in items], UnionFind()
-    for _, keys in linked:
-        sets.union(*keys)
-    groups: dict[Hashable, list[T]] = {}
-    for item, keys in linked:
-        groups.setdefault(sets[keys[0]] if keys else object(), []).append(item)
-    return list(groups.values())

@@ -8,6 +8,7 @@ import numpy as np
 from amplia.api.data.cases import Cases
 from amplia.api.data.observed import Propagation, observe
 from amplia.logic.deadline import check_time
+from amplia.logic.groups import connected
 from amplia.logic.language.base import Base, Statement
 from amplia.logic.language.formula import Formula, atom, conj, conjuncts, disjuncts, neg
 from amplia.logic.reasons.contest import Bearing
@@ -24,16 +25,17 @@ class Definitions:
         self.premises: list[int] = []
         """Their indices, and those of the declarations."""
         certain: list[Formula] = []
+        mentioned: list[set[str]] = []
         for index, rule in enumerate(base.statements):
             if rule.strict and rule.declares:
                 self.premises.append(index)
             elif rule.strict and target not in (names := subjects(rule.strict)):
                 self.premises.append(index)
                 certain += conjuncts(rule.strict)
-                groups = {id(g): g for g in (self._linked.get(n, {n}) for n in names)}.values()
-                largest, *others = sorted(groups, key=len, reverse=True) or [set()]
-                largest.update(*others)
-                self._linked |= dict.fromkeys(names.union(*others), largest)
+                mentioned.append(names)
+        for group in connected(mentioned, iter):
+            together = set[str]().union(*group)
+            self._linked |= dict.fromkeys(together, together)
         for name in filter(self._linked.__contains__, base.attributes):
             certain += conjuncts(base.attributes[name].constraint)
         self.propagation = Propagation(certain)
