@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Callable
 
+import rule_shapes
 from cases import chain, hub, taxonomy
 from measuring import ROOT
 
@@ -45,12 +46,8 @@ def ties(size: int) -> tuple[str, ...]:
 
 def grid(size: int) -> tuple[str, ...]:
     """A cell wets its right and its lower neighbour, so that all above it bear on it."""
-    side = round(size**0.5)
-    steps = (
-        (i, j, *to) for i in range(side) for j in range(side) for to in ((i + 1, j), (i, j + 1))
-    )
-    rules = (f"w{i}_{j} => w{a}_{b} >= 0.99" for i, j, a, b in steps if max(a, b) < side)
-    return "\n".join(rules), "w0_0"
+    lines, query = rule_shapes.grid(size)
+    return "\n".join(lines), query.partition(" => ")[0]
 
 
 SHAPES = {

@@ -134,7 +134,7 @@ def bracketed_defaults(base: Base) -> list[str]:
 def write_tweety(base: Base) -> str:
     """The base for TweetyProject, as conditionals that all have a probability or all lack one."""
     _refuse_what_only_kb_has(base)
-    numbered = any(s.lower is not None and not s.strict for s in base.statements)
+    numbered = base.has_numbers
     lines = []
     for statement in base.statements:
         conditional, number = statement.conditional, ""

@@ -1,6 +1,6 @@
 """What a reader must know besides a verdict. Tables, proofs and pages all take it from here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
@@ -76,11 +76,15 @@ def reading_note(statement: Statement) -> str | None:
     return f"By its numbers, {label_text(statement.label)} ({stated}) is {meant}."
 
 
-def interval_text(lower: Fraction | None, upper: Fraction | None) -> str:
+def interval_text(
+    lower: Fraction | None,
+    upper: Fraction | None,
+    end_text: Callable[[Fraction], str] = probability_text,
+) -> str:
     """An interval in one cell."""
     if lower is None or upper is None:
         return "impossible antecedent"
-    return " to ".join(map(probability_text, dict.fromkeys((lower, upper))))
+    return " to ".join(map(end_text, dict.fromkeys((lower, upper))))
 
 
 def answer_notes(answer: "Answer", bound: Fraction | None = None) -> list[str]:

@@ -155,7 +155,7 @@ def check_ceiling(
         multiplier = number(value, "a multiplier")
         BadStep.unless(multiplier > 0, "a multiplier is not positive")
         summands.append((constraint.conditional, constraint.least, multiplier))
-    terms = _expanded([*summands, (goal, ceiling, Fraction(1))])
+    terms = expanded([*summands, (goal, ceiling, Fraction(1))])
     steps = listed(entry["steps"], dict, "steps")
     if len(steps) == 1 and "eliminate" in steps[0]:
         check_elimination(document.base, premises, terms, steps[0])
@@ -167,7 +167,7 @@ def check_ceiling(
         check_cost_bound(*as_penalties(exact), certain, steps, document.refuter)
 
 
-def _expanded(summands: Sequence[tuple[Conditional, Fraction, Fraction]]) -> list[Weighted]:
+def expanded(summands: Sequence[tuple[Conditional, Fraction, Fraction]]) -> list[Weighted]:
     """sympy multiplies out each m * ([verified] - least * [antecedent]), as a polynomial.
 
     The coefficients come over one denominator, so that the steps need no division.

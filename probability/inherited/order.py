@@ -28,7 +28,6 @@ class Order:
             if rule.label in steered or (has_strengths and not rule.strict)
         ]
         """Specificity is transitive, so a chain needs no other rules between its ends."""
-        self._preferred_to = cache(reasoner.stated.preferred_to)
         self._next = cache(lambda rule: [each for each in self._links if self._leads(rule, each)])
         self._ranks = cache(self._ranks_by_label)
 
@@ -57,7 +56,9 @@ class Order:
         )
 
     def _is_preferred(self, first: int, second: int) -> bool:
-        return self._rules[second].label in self._preferred_to(self._rules[first].label)
+        return self._rules[second].label in self._reasoner.stated.preferred_to(
+            self._rules[first].label
+        )
 
     def _ranks_by_label(self) -> dict[str, int]:
         defaults, ranks = self._reasoner.base.statements, self._reasoner.partition.rank_of

@@ -30,7 +30,7 @@ def _review(kb: BaseCore, syntax: str) -> list[str]:
     if syntax == "klm":
         if labels := bracketed_defaults(kb.base):
             notes.append(f"the DEE tool drops brackets, so it misreads statement {labels[0]}")
-    elif any(each.lower is not None and not each.strict for each in statements):
+    elif kb.base.has_numbers:
         if rate := next((each for each in statements if each.form == "rate"), None):
             notes.append(
                 f"TweetyProject syntax does not mark base rates; amplia would read statement "

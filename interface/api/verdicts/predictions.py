@@ -37,11 +37,16 @@ class DecidedChunk(NamedTuple):
     """The same for the table's own cell, or `MISSING`."""
     probabilities: list[float | None]
 
+    def agreeing(self) -> Array:
+        """For each row, whether the value that follows is the one that it states."""
+        flags: Array = (self.stated == self.found) & (self.found != UNKNOWN)
+        return flags
+
     def counts(self) -> Counter[str]:
         """How many rows have each verdict and each mark."""
         counts = Counter(
             stated=int((self.stated != MISSING).sum()),
-            agreeing=int(((self.stated == self.found) & (self.found != UNKNOWN)).sum()),
+            agreeing=int(self.agreeing().sum()),
         )
         for each, rows in Counter(self.decisions).items():
             counts["depending" if each.depends_on else each.verdict] += rows

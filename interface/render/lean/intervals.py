@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from amplia.logic.checker.fields import number, scaled
+from amplia.logic.checker.fields import number
 from amplia.logic.language.base import Base, Conditional
 from amplia.logic.language.formula import neg
 from amplia.probability.checker.assumptions import assumption, contexts
-from amplia.probability.checker.constraints import ENDS, Constraints, Weighted, possibility
+from amplia.probability.checker.constraints import ENDS, Constraints, possibility
+from amplia.probability.checker.intervals import expanded
 from amplia.render.lean.penalties import refute_shortfall
 from amplia.render.lean.refutations import LeanRefutation, ReplayedDocument
 from amplia.render.lean.terms import (
@@ -103,15 +104,9 @@ class LeanInterval:
         }
         keys = [(item["premise"], item["end"]) for item in entry["multipliers"]]
         multipliers = [number(item["multiplier"], "a multiplier") for item in entry["multipliers"]]
-        summands = [
-            *((uncertain[key].conditional, uncertain[key].least) for key in keys),
-            (goal, most),
-        ]
-        pairs = zip(summands, [*multipliers, Fraction(1)], strict=True)
-        _, weights = scaled([x for (_, least), m in pairs for x in (m * (1 - least), m * least)])
-        terms: list[Weighted] = list(
-            zip([c for c, _ in summands], weights[::2], weights[1::2], strict=True)
-        )
+        used = zip(map(uncertain.__getitem__, keys), multipliers, strict=True)
+        summands = [(each.conditional, each.least, multiplier) for each, multiplier in used]
+        terms = expanded([*summands, (goal, most, Fraction(1))])
 
         limits = {(label, end): (c, least) for label, end, c, least in _limits(base)}
         positions = {key: position for position, key in enumerate(keys)}

@@ -216,10 +216,6 @@ def outcome_columns(has_estimates: bool, shared: Iterable[str] = ()) -> list[Tab
     ]
 
 
-def has_estimates(cases: Iterable[Conclusions]) -> bool:
-    return any(each.maxent for case in cases for each in (*case.standing, *case.refuted))
-
-
 def shared_legend(cases: Iterable[Conclusions]) -> list[str]:
     """One legend for the tables of several cases."""
     views = map(ConclusionsView, {id(case): case for case in cases}.values())
@@ -255,7 +251,8 @@ class ConclusionView(AnswerView):
 
 class ConclusionsView(TableView[Conclusions, CaseRow]):
     def columns(self) -> list[TableColumn[CaseRow]]:
-        return outcome_columns(has_estimates([self.result]))
+        inferred = *self.result.standing, *self.result.refuted
+        return outcome_columns(any(each.maxent for each in inferred))
 
     def rows(self) -> list[CaseRow]:
         return outcomes(self.result)

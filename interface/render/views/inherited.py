@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from amplia.logic.language.notation import number_json, probability_text
+from amplia.render.caveats import interval_text
 from amplia.render.naming import agreeing, joined, listed, named
 from amplia.render.tables import counted
 
@@ -26,9 +27,7 @@ _MOST_CHOICES = 8
 
 def range_text(found: "InheritedBounds") -> str:
     """The interval in one cell."""
-    if found.lower is None or found.upper is None:
-        return "impossible antecedent"
-    return " to ".join(map(_short, dict.fromkeys((found.lower, found.upper))))
+    return interval_text(found.lower, found.upper, _short)
 
 
 def _short(number: Fraction) -> str:
@@ -94,6 +93,6 @@ def assumption_rows(found: "InheritedBounds") -> Iterator[list[str]]:
             yield ["set aside", f"{_named(found, [label])}, {by}"]
     if found.tied:
         yield ["tied", f"{_named(found, found.tied)}, in {counted(len(found.choices), 'choice')}"]
-        for carried, *ends in found.choices[:_MOST_CHOICES]:
-            interval = " to ".join(map(_short, dict.fromkeys(ends)))
+        for carried, lower, upper in found.choices[:_MOST_CHOICES]:
+            interval = interval_text(lower, upper, _short)
             yield ["choice", f"with {listed(carried) or 'none of them'}: {interval}"]

@@ -168,7 +168,7 @@ class PredictionsView(ChunkedView[Predictions, tuple[RowName, RowOutcome]]):
             is_stated = (chunk.stated != MISSING).tolist()
             cells = zip(chunk.cases.columns[self.result.target], is_stated, strict=False)
             expected = (cell if has_one else None for cell, has_one in cells)
-            is_right = ((chunk.stated == chunk.found) & (chunk.found >= 0)).tolist()
+            is_right = chunk.agreeing().tolist()
             agrees = (
                 r if has_one else None for r, has_one in zip(is_right, is_stated, strict=True)
             )
